@@ -1,0 +1,70 @@
+package dev.ordo.protocol;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure as it is told to a client.
+ *
+ * @param detail names the cause and the cure
+ * @param outcome set on writes only
+ * @param fields facts that a program can act on, such as {@code next_offset}
+ */
+public record Problem(
+        ErrorCode code, String detail, @Nullable Outcome outcome, Map<String, Object> fields) {
+    private static final Set<String> STANDARD_MEMBERS =
+            Set.of("type", "title", "status", "detail", "code", "retriable", "outcome");
+
+    public static Problem of(ErrorCode code, String detail) {
+        return new Problem(code, detail, null, Map.of());
+    }
+
+    public Problem withOutcome(Outcome newOutcome) {
+        return new Problem(code, detail, newOutcome, fields);
+    }
+
+    public Problem with(String name, Object value) {
+        Map<String, Object> more = new LinkedHashMap<>(fields);
+        more.put(name, value);
+        return new Problem(code, detail, outcome, Collections.unmodifiableMap(more));
+    }
+
+    /** This problem as an RFC 9457 document. */
+    public byte[] toJson() {
+        Map<String, Object> members = new LinkedHashMap<>();
+        members.put("title", code.jsonName().replace('_', ' '));
+        members.put("status", code.status());
+        members.put("code", code);
+        members.put("detail", detail);
+        members.put("retriable", code.retriable());
+        if (outcome != null) {
+            members.put("outcome", outcome);
+        }
+        members.putAll(fields);
+        return Json.write(members);
+    }
+
+    /** Reads what {@link #toJson} wrote. Whole numbers among the fields come back as {@code Long}. */
+    public static Problem fromJson(byte[] json) {
+        Members members = Json.readResponse(json, Members.class);
+        if (members.code() == null || members.detail() == null) {
+            throw ProblemException.invalid("a problem document needs a code and a detail");
+        }
+        Map<?, ?> all = Json.readResponse(json, Map.class);
+        Map<String, Object> fields = new LinkedHashMap<>();
+        all.forEach((name, value) -> {
+            if (value != null && !STANDARD_MEMBERS.contains(name.toString())) {
+                fields.put(name.toString(), value);
+            }
+        });
+        return new Problem(members.code(), members.detail(), members.outcome(), Collections.unmodifiableMap(fields));
+    }
+
+    private record Members(
+            @Nullable ErrorCode code,
+            @Nullable String detail,
+            @Nullable Outcome outcome) {}
+}

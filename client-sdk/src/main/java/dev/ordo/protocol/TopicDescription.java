@@ -1,0 +1,21 @@
+package dev.ordo.protocol;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A topic's settings, and where its shards are. The id is never used again, even if the name is. */
+public record TopicDescription(
+        String name,
+        UUID id,
+        Ordering ordering,
+        int shards,
+        int replicas,
+        BatchSettings batch,
+        List<Placement> placement) {
+
+    /** The brokers that hold a shard. The leader is null while none is known. */
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    public record Placement(int shard, @Nullable Integer leader, List<Integer> replicas) {}
+}
