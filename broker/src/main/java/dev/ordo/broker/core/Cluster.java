@@ -1,0 +1,18 @@
+package dev.ordo.broker.core;
+
+import dev.ordo.protocol.ClusterStatus;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/** The cluster as this broker sees it. */
+public interface Cluster {
+    /** Answers without a quorum too. */
+    CompletableFuture<ClusterStatus> status();
+
+    /** Whether this broker should be sent traffic. */
+    boolean ready();
+
+    /** Empty until the cluster has formed. */
+    Optional<UUID> clusterId();
+}
