@@ -23,5 +23,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Chronicle's own way to call the C library, for the few calls that Chronicle lacks. -->
+    <dependency>
+      <groupId>com.github.jnr</groupId>
+      <artifactId>jnr-ffi</artifactId>
+      <version>2.2.15</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,176 @@
+package dev.ordo.storage;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.ordo.storage.file.Disk;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/** A broker's directory, held exclusively while open: its identity, its journal and a folder for each replica. */
+public final class DataDirectory implements AutoCloseable {
+    private static final String IDENTITY = "identity";
+    private static final String LOCK = "lock";
+    private static final String DELETED = ".deleted-";
+    private static final Pattern REPLICA_NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9._-]{0,239}");
+
+    /** What a file system, or a first start that crashed, leaves in a directory that has no identity yet. */
+    private static final Set<String> HARMLESS = Set.of("lost+found", LOCK, IDENTITY + Disk.TEMPORARY_SUFFIX);
+
+    /** Closing any descriptor of a file drops the process's lock on it, so a second open must not get that far. */
+    private static final Set<Path> OPEN_IN_THIS_PROCESS = ConcurrentHashMap.newKeySet();
+
+    private final Path root;
+    private final Path replicas;
+    private final AsynchronousFileChannel lock;
+    private volatile Identity identity;
+
+    private DataDirectory(Path root, AsynchronousFileChannel lock) {
+        this.root = root;
+        this.replicas = root.resolve("replicas");
+        this.lock = lock;
+        Identity found = identify(root);
+        identity = new Identity(found.directoryId(), found.startCount() + 1, found.membership());
+        identity.write(root.resolve(IDENTITY));
+        Disk.createDirectories(journal());
+        Disk.createDirectories(replicas);
+        Disk.list(replicas).stream()
+                .filter(name -> name.startsWith(DELETED))
+                .forEach(name -> Disk.deleteTree(replicas.resolve(name)));
+    }
+
+    /**
+     * Opens the directory, creating it if need be.
+     *
+     * @throws StorageException if it is in use, newer than this release or not Ordo's; nothing in it is changed
+     */
+    public static DataDirectory open(Path path) {
+        if (Files.exists(path) && !Files.isDirectory(path)) {
+            throw new StorageException(path + " is not a directory: choose another data directory");
+        }
+        Disk.createDirectories(path);
+        Path root = Disk.call(path, path::toRealPath);
+        identify(root); // Refuse before the lock file is created. What counts is read again under the lock.
+        if (!OPEN_IN_THIS_PROCESS.add(root)) {
+            throw inUse(root);
+        }
+        try {
+            return lockAndOpen(root);
+        } catch (RuntimeException e) {
+            OPEN_IN_THIS_PROCESS.remove(root);
+            throw e;
+        }
+    }
+
+    private static DataDirectory lockAndOpen(Path root) {
+        AsynchronousFileChannel lock = Disk.call(root, () -> Disk.open(root.resolve(LOCK), CREATE, WRITE));
+        try {
+            if (!Disk.call(root, () -> lock.tryLock() != null)) {
+                throw inUse(root);
+            }
+            return new DataDirectory(root, lock);
+        } catch (RuntimeException e) {
+            Disk.run(root, lock::close);
+            throw e;
+        }
+    }
+
+    private static Identity identify(Path root) {
+        List<String> names = Disk.list(root);
+        if (!names.contains(IDENTITY)) {
+            if (!HARMLESS.containsAll(names)) {
+                throw new StorageException(
+                        root + " is not empty and is not an Ordo data directory: choose an empty or new directory");
+            }
+            return new Identity(UUID.randomUUID(), 0, null);
+        }
+        Identity identity = Identity.read(root.resolve(IDENTITY));
+        if (identity.membership() != null && !names.contains("journal")) {
+            throw new DamagedDataException(
+                    root + " has lost its journal: move the directory aside, so that peers can refill this broker");
+        }
+        return identity;
+    }
+
+    private static StorageException inUse(Path root) {
+        return new StorageException(root + " is in use by another broker: stop it, or choose another data directory");
+    }
+
+    /** Drawn at random when the directory was created. */
+    public UUID directoryId() {
+        return identity.directoryId();
+    }
+
+    /** How often the directory was opened, this time included. */
+    public long startCount() {
+        return identity.startCount();
+    }
+
+    public Optional<Membership> membership() {
+        return Optional.ofNullable(identity.membership());
+    }
+
+    /** Records the membership, atomically and durably. */
+    public synchronized void join(Membership membership) {
+        Identity joined = new Identity(directoryId(), startCount(), membership);
+        joined.write(root.resolve(IDENTITY));
+        identity = joined;
+    }
+
+    public Path journal() {
+        return root.resolve("journal");
+    }
+
+    /** The folder of a replica, which exists durably on return. */
+    public Path replica(String name) {
+        Path directory = replicas.resolve(checked(name));
+        Disk.createDirectories(directory);
+        return directory;
+    }
+
+    /** The names of the replicas' folders, sorted. */
+    public List<String> replicas() {
+        return Disk.list(replicas).stream()
+                .filter(REPLICA_NAME.asMatchPredicate())
+                .toList();
+    }
+
+    /** Deletes a replica's folder, if there is one. A crash leaves all of it or none. */
+    public synchronized void deleteReplica(String name) {
+        Path directory = replicas.resolve(checked(name));
+        Path doomed = replicas.resolve(DELETED + name);
+        Disk.deleteTree(doomed);
+        if (Files.exists(directory)) {
+            Disk.run(directory, () -> Files.move(directory, doomed));
+            Disk.forceDirectory(replicas);
+            Disk.deleteTree(doomed);
+        }
+    }
+
+    /** The free space that this process may use. */
+    public long usableBytes() {
+        return root.toFile().getUsableSpace();
+    }
+
+    private static String checked(String name) {
+        if (!REPLICA_NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("a replica's name must match " + REPLICA_NAME + ": " + name);
+        }
+        return name;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (lock.isOpen()) {
+            Disk.run(root, lock::close);
+            OPEN_IN_THIS_PROCESS.remove(root);
+        }
+    }
+}

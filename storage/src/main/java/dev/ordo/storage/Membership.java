@@ -1,0 +1,16 @@
+package dev.ordo.storage;
+
+import java.util.UUID;
+
+/**
+ * The cluster that a data directory belongs to, and as whom.
+ *
+ * @param founders one line of text that storage does not interpret
+ */
+public record Membership(UUID clusterId, int brokerId, int incarnation, String founders) {
+    public Membership {
+        if (founders.contains("\n") || founders.contains("\r")) {
+            throw new IllegalArgumentException("founders must be one line of text");
+        }
+    }
+}

@@ -1,0 +1,185 @@
+package dev.ordo.storage.file;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.READ;
+
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.stream.Stream;
+
+/**
+ * Reads, writes and forces files without {@link java.nio.channels.FileChannel}. That class closes itself when a thread
+ * that uses it is interrupted, and leaves each thread a direct buffer as large as its largest heap transfer.
+ */
+public final class Disk {
+    public static final String TEMPORARY_SUFFIX = ".tmp";
+
+    private static final ExecutorService CALLING_THREAD = new CallingThreadExecutor();
+
+    /** The JDK reads through a native buffer of the size asked for, which should stay in the processor's cache. */
+    private static final int READ_STEP = 256 << 10;
+
+    private Disk() {}
+
+    public interface Call<T> {
+        T call() throws IOException;
+    }
+
+    public interface Action {
+        void run() throws IOException;
+    }
+
+    /** Makes a failure unchecked, and names the file in it. */
+    public static <T> T call(Path subject, Call<T> call) {
+        try {
+            return call.call();
+        } catch (IOException e) {
+            throw new UncheckedIOException("I/O failed on " + subject + ": " + e, e);
+        }
+    }
+
+    public static void run(Path subject, Action action) {
+        call(subject, () -> {
+            action.run();
+            return subject;
+        });
+    }
+
+    /** A channel that ignores interrupts and, despite its type, does each operation on the calling thread. */
+    public static AsynchronousFileChannel open(Path file, OpenOption... options) throws IOException {
+        return AsynchronousFileChannel.open(file, Set.of(options), CALLING_THREAD);
+    }
+
+    /** Writes all of a direct buffer to a channel from {@link #open}. */
+    public static void write(AsynchronousFileChannel channel, ByteBuffer source, long position) throws IOException {
+        try {
+            for (long at = position; source.hasRemaining(); ) {
+                at += channel.write(source, at).get();
+            }
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+        } catch (InterruptedException e) {
+            throw new AssertionError("the write was complete before it was awaited", e);
+        }
+    }
+
+    /** Reads a range into a new buffer, which is shorter if the file ends first. */
+    public static ByteBuffer read(Path file, long position, int length) throws IOException {
+        try (RandomAccessFile source = new RandomAccessFile(file.toFile(), "r")) {
+            return read(source, position, ByteBuffer.allocate(length));
+        }
+    }
+
+    /** Fills a heap buffer up to its limit, which is lowered if the file ends first. */
+    public static ByteBuffer read(RandomAccessFile source, long position, ByteBuffer target) throws IOException {
+        source.seek(position);
+        while (target.hasRemaining()) {
+            int read = source.read(
+                    target.array(), target.arrayOffset() + target.position(), Math.min(READ_STEP, target.remaining()));
+            if (read < 0) {
+                break;
+            }
+            target.position(target.position() + read);
+        }
+        return target.flip();
+    }
+
+    public static byte[] readAll(Path file) {
+        return call(file, () -> {
+            try (FileInputStream source = new FileInputStream(file.toFile())) {
+                return source.readAllBytes();
+            }
+        });
+    }
+
+    /** Writes a whole file, neither atomically nor durably. */
+    public static void overwrite(Path file, byte[] content) {
+        run(file, () -> {
+            try (FileOutputStream target = new FileOutputStream(file.toFile())) {
+                target.write(content);
+            }
+        });
+    }
+
+    /** Replaces a file durably. A crash leaves the old content or the new. */
+    public static void replace(Path file, byte[] content) {
+        Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY_SUFFIX);
+        overwrite(temporary, content);
+        force(temporary);
+        run(file, () -> Files.move(temporary, file, ATOMIC_MOVE));
+        forceDirectory(parent(file));
+    }
+
+    /** Makes a file's content durable, whichever descriptor or mapping wrote it. */
+    public static void force(Path file) {
+        force(file, false);
+    }
+
+    /** Makes the names in a directory durable. */
+    public static void forceDirectory(Path directory) {
+        force(directory, true);
+    }
+
+    private static void force(Path path, boolean metadata) {
+        run(path, () -> {
+            try (AsynchronousFileChannel channel = open(path, READ)) {
+                channel.force(metadata);
+            }
+        });
+    }
+
+    /** Creates a directory and its missing parents, durably. */
+    public static void createDirectories(Path directory) {
+        if (!Files.isDirectory(directory)) {
+            createDirectories(parent(directory));
+            run(directory, () -> Files.createDirectories(directory));
+            forceDirectory(parent(directory));
+        }
+    }
+
+    /** The names in a directory, sorted; none if it does not exist. */
+    public static List<String> list(Path directory) {
+        if (Files.notExists(directory)) {
+            return List.of();
+        }
+        return call(directory, () -> {
+            try (Stream<Path> children = Files.list(directory)) {
+                return children.map(child -> child.getFileName().toString())
+                        .sorted()
+                        .toList();
+            }
+        });
+    }
+
+    /** Deletes a file, or a directory with all that is in it, if it exists. */
+    public static void deleteTree(Path root) {
+        if (Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
+            run(root, () -> {
+                try (Stream<Path> tree = Files.walk(root)) {
+                    for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+                        Files.delete(path);
+                    }
+                }
+            });
+        }
+    }
+
+    public static Path parent(Path path) {
+        return Objects.requireNonNull(path.toAbsolutePath().getParent());
+    }
+}

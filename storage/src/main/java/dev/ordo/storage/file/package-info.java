@@ -1,0 +1,8 @@
+/**
+ * File operations that the rest of the storage module shares; not for other modules. Any thread may call them, and an
+ * interrupt never aborts one. Read {@link dev.ordo.storage.file.Disk} first.
+ */
+@NullMarked
+package dev.ordo.storage.file;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,102 @@
+package dev.ordo.storage.journal;
+
+import dev.ordo.storage.DamagedDataException;
+import dev.ordo.storage.file.ChecksummedFile;
+import dev.ordo.storage.file.Disk;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The durable list of the journal's files, without which the loss of the newest would go unnoticed. A file is listed
+ * after it is prepared and unlisted before it is deleted; recycling does not touch the list.
+ */
+final class FileList {
+    private static final int FORMAT = 1;
+
+    private final Path directory;
+    private final ChecksummedFile stored;
+    private final long salt;
+    private final boolean isNew;
+    private List<JournalFile> files = new ArrayList<>();
+
+    FileList(Path directory) {
+        this.directory = directory;
+        Disk.createDirectories(directory);
+        stored = new ChecksummedFile(directory.resolve("files"), "OJNL", FORMAT);
+        List<Path> present = Disk.list(directory).stream()
+                .filter(name -> name.endsWith(JournalFile.SUFFIX))
+                .map(directory::resolve)
+                .toList();
+        Optional<ByteBuffer> content = stored.load().map(ByteBuffer::wrap);
+        isNew = content.isEmpty();
+        if (isNew && !present.isEmpty()) {
+            throw damage(stored.path() + " is missing");
+        }
+        salt = content.map(ByteBuffer::getLong).orElseGet(() -> new SecureRandom().nextLong());
+        content.ifPresent(this::readFiles);
+        store(files); // Also forces a list that a killed process renamed into place but did not force.
+        List<Path> listed = files.stream().map(JournalFile::path).toList();
+        present.stream().filter(path -> !listed.contains(path)).forEach(Disk::deleteTree);
+    }
+
+    private void readFiles(ByteBuffer content) {
+        while (content.hasRemaining()) {
+            JournalFile file = JournalFile.in(directory, content.getLong(), content.getInt());
+            if (file.length() < file.preparedBytes()) {
+                throw damage(file.path() + " is missing or cut short");
+            }
+            files.add(file);
+        }
+    }
+
+    static DamagedDataException damage(String what) {
+        return new DamagedDataException("the journal is damaged: " + what
+                + "; move the data directory aside so that peers can refill this broker, or restore a backup");
+    }
+
+    long salt() {
+        return salt;
+    }
+
+    boolean isNew() {
+        return isNew;
+    }
+
+    synchronized List<JournalFile> files() {
+        return List.copyOf(files);
+    }
+
+    /** Prepares a new file and lists it. */
+    synchronized JournalFile create(int bytes) {
+        long number = files.stream().mapToLong(JournalFile::number).max().orElse(0) + 1;
+        JournalFile file = JournalFile.in(directory, number, bytes);
+        try {
+            file.prepare();
+        } catch (RuntimeException e) {
+            Disk.deleteTree(file.path());
+            throw e;
+        }
+        Disk.forceDirectory(directory);
+        List<JournalFile> longer = new ArrayList<>(files);
+        longer.add(file);
+        store(longer);
+        return file;
+    }
+
+    synchronized void delete(JournalFile file) {
+        store(files.stream().filter(other -> !other.equals(file)).toList());
+        Disk.deleteTree(file.path());
+    }
+
+    private void store(List<JournalFile> newFiles) {
+        ByteBuffer content = ByteBuffer.allocate(Long.BYTES + newFiles.size() * (Long.BYTES + Integer.BYTES));
+        content.putLong(salt);
+        newFiles.forEach(file -> content.putLong(file.number()).putInt(file.preparedBytes()));
+        stored.store(content.array());
+        files = newFiles;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.ordo.storage.journal;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.sun.nio.file.ExtendedOpenOption;
+import dev.ordo.storage.file.Disk;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * One of the journal's files. Its name says nothing of its age, which the frames in it do.
+ *
+ * @param preparedBytes how much was written ahead of use. Only a frame that is larger than that makes the file grow
+ */
+record JournalFile(Path path, long number, int preparedBytes) {
+    static final String SUFFIX = ".journal";
+
+    private static final ByteBuffer ZEROS = alignedBuffer(512 << 10);
+
+    static JournalFile in(Path directory, long number, int preparedBytes) {
+        return new JournalFile(directory.resolve(number + SUFFIX), number, preparedBytes);
+    }
+
+    /** A buffer that direct I/O accepts. */
+    static ByteBuffer alignedBuffer(int bytes) {
+        return ByteBuffer.allocateDirect(bytes + Frame.BLOCK)
+                .alignedSlice(Frame.BLOCK)
+                .slice(0, bytes);
+    }
+
+    /** Creates the file and writes every block, so that no later fsync has to wait for the file system's own journal. */
+    void prepare() {
+        Disk.run(path, () -> Files.createFile(path));
+        zero(0, preparedBytes);
+    }
+
+    /** Zeroes whole blocks, durably. */
+    void zero(int from, int to) {
+        Disk.run(path, () -> {
+            try (AsynchronousFileChannel channel = openForWriting()) {
+                for (int at = from; at < to; at += ZEROS.capacity()) {
+                    Disk.write(channel, ZEROS.slice(0, Math.min(ZEROS.capacity(), to - at)), at);
+                }
+                channel.force(false);
+            }
+        });
+    }
+
+    AsynchronousFileChannel openForWriting() throws IOException {
+        try {
+            return Disk.open(path, WRITE, ExtendedOpenOption.DIRECT);
+        } catch (IOException | UnsupportedOperationException noDirectIo) {
+            return Disk.open(path, WRITE);
+        }
+    }
+
+    /** The length on disk, or 0 if the file is missing. */
+    long length() {
+        return path.toFile().length();
+    }
+}

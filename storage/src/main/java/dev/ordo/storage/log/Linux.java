@@ -1,0 +1,101 @@
+package dev.ordo.storage.log;
+
+import dev.ordo.storage.file.Disk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.IntUnaryOperator;
+import jnr.ffi.LibraryLoader;
+import jnr.ffi.Platform;
+import jnr.ffi.Runtime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The system calls for mapped files that Java lacks. On other systems they do nothing. Chronicle's own bindings lack
+ * {@code posix_fadvise}, and do nothing on Linux too if they fail to load.
+ */
+final class Linux {
+    /** Public only so that the generated binding can implement it. */
+    public interface LibC {
+        int open(String path, int flags);
+
+        int close(int descriptor);
+
+        int fallocate(int descriptor, int mode, long position, long length);
+
+        int posix_fadvise(int descriptor, long position, long length, int advice);
+
+        int madvise(long address, long length, int advice);
+
+        String strerror(int error);
+    }
+
+    private static final int O_RDWR = 2;
+    private static final int FALLOC_FL_KEEP_SIZE = 1;
+    private static final int POSIX_FADV_DONTNEED = 4;
+    private static final int MADV_DONTNEED = 4;
+    private static final int MADV_HUGEPAGE = 14;
+    private static final int MADV_NOHUGEPAGE = 15;
+    private static final int EINTR = 4;
+    private static final int EOPNOTSUPP = 95;
+
+    private static final @Nullable LibC C = Platform.getNativePlatform().getOS() == Platform.OS.LINUX
+            ? LibraryLoader.create(LibC.class).load(Platform.getNativePlatform().getStandardCLibraryName())
+            : null;
+
+    private Linux() {}
+
+    /** Reserves disk blocks, where the file system can. A store into a mapping that finds none kills the process. */
+    static void allocate(Path file, long from, long to) {
+        if (C != null) {
+            withDescriptor(C, file, descriptor -> {
+                int error;
+                do {
+                    error = C.fallocate(descriptor, FALLOC_FL_KEEP_SIZE, from, to - from) == 0 ? 0 : lastError();
+                } while (error == EINTR);
+                return error == EOPNOTSUPP ? 0 : error;
+            });
+        }
+    }
+
+    /** Frees the cached pages of a range that are neither dirty nor mapped. */
+    static void evict(Path file, long from, long to) {
+        if (C != null) {
+            withDescriptor(C, file, descriptor -> {
+                C.posix_fadvise(descriptor, from, to - from, POSIX_FADV_DONTNEED);
+                return 0;
+            });
+        }
+    }
+
+    /** Takes pages out of a shared mapping, which loses nothing. On any other memory this would erase data. */
+    static void detach(long address, long length) {
+        if (C != null) {
+            C.madvise(address, length, MADV_DONTNEED);
+        }
+    }
+
+    /** Asks that a mapping be filled 2 MiB at a time, or no longer. */
+    static void useHugePages(long address, long length, boolean huge) {
+        if (C != null) {
+            C.madvise(address, length, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+        }
+    }
+
+    /** Runs a call that returns an error number, or 0. */
+    private static void withDescriptor(LibC c, Path file, IntUnaryOperator call) {
+        Disk.run(file, () -> {
+            int descriptor = c.open(file.toString(), O_RDWR);
+            int error = descriptor < 0 ? lastError() : call.applyAsInt(descriptor);
+            if (descriptor >= 0) {
+                c.close(descriptor);
+            }
+            if (error != 0) {
+                throw new IOException(c.strerror(error));
+            }
+        });
+    }
+
+    private static int lastError() {
+        return Runtime.getSystemRuntime().getLastError();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.ordo.storage.log;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.ordo.storage.file.Disk;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.CRC32C;
+import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.bytes.SyncMode;
+import net.openhft.chronicle.queue.ChronicleQueue;
+import net.openhft.chronicle.queue.ExcerptAppender;
+import net.openhft.chronicle.queue.RollCycles;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
+import net.openhft.chronicle.wire.DocumentContext;
+
+/**
+ * Appends to a new Chronicle Queue, which is mapped in one piece. A queue is never opened for writing a second time:
+ * Chronicle cannot tell which of its pages survived a crash. The lock keeps {@link #close} from unmapping memory in use.
+ */
+final class SegmentWriter {
+    static {
+        ChronicleSettings.apply();
+    }
+
+    /** Chronicle names a queue file for its day, and the clock here stays at the epoch so that it never rolls. */
+    static final String QUEUE_FILE = "19700101F.cq4";
+
+    static final String LOCK_FILE = "metadata.cq4t";
+
+    /** The largest unit in which the kernel caches a file. A store needs disk blocks for all of its unit. */
+    static final int HUGE_PAGE = 2 << 20;
+
+    private static final int LOCK_FILE_BYTES = 128 << 10;
+    private static final int FIRST_ALLOCATION = 64 << 10;
+
+    /** An excerpt can be a quarter of a block. */
+    private static final long MIN_BLOCK_BYTES = 128 << 20;
+
+    // Chronicle's own index, which only stock tools use: small, but enough for the largest segment of empty excerpts.
+    private static final int INDEX_COUNT = 256;
+    private static final int INDEX_SPACING = 1024;
+
+    /** A segment is busy if it takes a huge page in less than this. */
+    private static final long BUSY_NANOS = MILLISECONDS.toNanos(250);
+
+    private final Path file;
+    private final long blockBytes;
+    private final ChronicleQueue queue;
+    private final ExcerptAppender appender;
+    private final ByteBuffer header = ByteBuffer.allocate(ExcerptFormat.HEADER_BYTES);
+    private final CRC32C crc = new CRC32C();
+
+    /** Where the file is mapped; 0 before the first append and after closing. */
+    private long address;
+
+    private int end = ExcerptFormat.MAX_OVERHEAD;
+    private long allocated = FIRST_ALLOCATION;
+    private long allocatedAtNanos = System.nanoTime();
+    private boolean busy;
+
+    SegmentWriter(Path directory, long segmentBytes) {
+        file = directory.resolve(QUEUE_FILE);
+        blockBytes = Math.max(MIN_BLOCK_BYTES, segmentBytes & -HUGE_PAGE) + 4L * HUGE_PAGE;
+        // Creating a queue already stores into both mappings. Chronicle adopts a file that ends in ".precreated".
+        createAllocated(directory.resolve(LOCK_FILE), LOCK_FILE_BYTES);
+        createAllocated(directory.resolve(QUEUE_FILE + ".precreated"), FIRST_ALLOCATION);
+        queue = SingleChronicleQueueBuilder.binary(directory)
+                .rollCycle(RollCycles.FAST_DAILY)
+                .timeProvider(() -> 0)
+                .blockSize(blockBytes)
+                .indexCount(INDEX_COUNT)
+                .indexSpacing(INDEX_SPACING)
+                .syncMode(SyncMode.NONE)
+                .checkInterrupts(false)
+                .build();
+        try {
+            appender = queue.createAppender();
+            try (DocumentContext first = appender.writingDocument()) {
+                first.rollbackOnClose(); // It was opened only to make Chronicle create and map the file.
+                address = first.wire().bytes().addressForWrite(0);
+            }
+        } catch (RuntimeException e) {
+            queue.close();
+            throw e;
+        }
+    }
+
+    private static void createAllocated(Path path, int bytes) {
+        Disk.run(path, () -> Files.createFile(path));
+        Linux.allocate(path, 0, bytes);
+    }
+
+    /** Appends an excerpt and returns the position of its document. If the disk is full, nothing is written. */
+    @SuppressWarnings("ByteBufferBackingArray")
+    synchronized int append(Excerpt excerpt) {
+        if (address == 0) {
+            throw new IllegalStateException(file + " is closed");
+        }
+        ByteBuffer payload = excerpt.payload();
+        allocateThrough((long) end + payload.remaining() + 2 * ExcerptFormat.MAX_OVERHEAD);
+        ExcerptFormat.writeHeader(excerpt, header, crc);
+        try (DocumentContext document = appender.writingDocument()) {
+            try {
+                Bytes<?> bytes = document.wire().bytes();
+                int start = (int) bytes.writePosition() - ExcerptFormat.WORD_BYTES;
+                bytes.write(header.array(), 0, ExcerptFormat.HEADER_BYTES);
+                bytes.write(payload.array(), payload.arrayOffset() + payload.position(), payload.remaining());
+                end = ExcerptFormat.aligned((int) bytes.writePosition());
+                return start;
+            } catch (RuntimeException | Error e) {
+                document.rollbackOnClose();
+                throw e;
+            }
+        }
+    }
+
+    /** The byte after the last excerpt. */
+    synchronized int end() {
+        return end;
+    }
+
+    /** Allocates to a boundary that no unit of the page cache crosses. */
+    private void allocateThrough(long position) {
+        if (position <= allocated) {
+            return;
+        }
+        long boundary =
+                position <= HUGE_PAGE ? Long.highestOneBit(position - 1) << 1 : (position + HUGE_PAGE - 1) & -HUGE_PAGE;
+        Linux.allocate(file, allocated, boundary);
+        allocated = boundary;
+
+        // Huge pages are the cheapest to fill, but a force writes a page whole: a quiet shard is better off without.
+        long now = System.nanoTime();
+        boolean busyNow = boundary > HUGE_PAGE && now - allocatedAtNanos < BUSY_NANOS;
+        if (busyNow != busy) {
+            Linux.useHugePages(address + HUGE_PAGE, blockBytes - HUGE_PAGE, busyNow);
+        }
+        busy = busyNow;
+        allocatedAtNanos = now;
+    }
+
+    /** Takes a range out of the mapping, so that the kernel can free its pages. */
+    synchronized void detach(int from, int to) {
+        if (address != 0) {
+            Linux.detach(address + from, to - from);
+        }
+    }
+
+    synchronized void close() {
+        address = 0;
+        appender.close();
+        queue.close();
+    }
+}

@@ -1,0 +1,208 @@
+package dev.ordo.storage.log;
+
+import dev.ordo.storage.DamagedDataException;
+import dev.ordo.storage.RecentBytes;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The committed records of one replica. Appends are not durable by themselves: a checkpoint stores the manifest of a
+ * forced {@link Mark}, a restart opens the log as of that manifest, and the journal replays the rest.
+ *
+ * <p>{@link #append}, {@link #mark} and {@link #adopt} belong to the apply thread. Any thread may call the others, and
+ * readers never take the lock that those three hold.
+ */
+public final class ShardLog implements AutoCloseable {
+    private final long startOffset;
+    private final SegmentChain chain;
+    private final Staging staging;
+    private final RecentExcerpts recent;
+
+    /** Raised last, so a reader that sees an offset below it finds that offset in the chain. */
+    private volatile long nextOffset;
+
+    private volatile boolean keepRecent;
+    private volatile boolean closed;
+
+    private ShardLog(Path replicaDirectory, ShardLogOptions options, RecentBytes memory, Manifest live) {
+        startOffset = live.startOffset();
+        nextOffset = live.nextOffset();
+        recent = new RecentExcerpts(memory);
+        Manifest staged = Staging.recover(replicaDirectory, live);
+        List<Extent> kept = Stream.concat(live.extents().stream(), staged.extents().stream())
+                .toList();
+        SegmentDirectory directory = new SegmentDirectory(replicaDirectory, options, kept);
+        chain = new SegmentChain(directory, live);
+        staging =
+                new Staging(replicaDirectory, new SegmentChain(directory, staged), this::nextOffset, this::requireOpen);
+    }
+
+    /**
+     * Opens the log as of a manifest from {@link Mark#force}, or empty if there is none. Whatever the directory holds
+     * beyond that is deleted. No record is read, so damage shows only when a read meets it.
+     */
+    public static ShardLog open(
+            Path replicaDirectory, ShardLogOptions options, RecentBytes recent, byte @Nullable [] manifest) {
+        return new ShardLog(
+                replicaDirectory, options, recent, manifest == null ? Manifest.EMPTY : Manifest.decode(manifest));
+    }
+
+    public long startOffset() {
+        return startOffset;
+    }
+
+    public long nextOffset() {
+        return nextOffset;
+    }
+
+    /**
+     * Whether this replica feeds readers. If so, what is appended stays in memory for a while. If not, as at first, it
+     * also leaves the page cache once it is forced.
+     */
+    public void keepRecent(boolean keep) {
+        keepRecent = keep;
+        if (!keep) {
+            recent.clear();
+        }
+    }
+
+    /**
+     * Gives the next {@code count} offsets to a payload. Timestamps must never go back. On a full disk this throws
+     * {@link java.io.UncheckedIOException} and leaves the log as it was.
+     */
+    public synchronized Excerpt append(long timestamp, int count, ByteBuffer payload) {
+        requireOpen();
+        Excerpt excerpt = new Excerpt(nextOffset, count, timestamp, payload);
+        chain.append(excerpt);
+        if (keepRecent) {
+            recent.add(excerpt);
+        }
+        nextOffset = excerpt.nextOffset();
+        return excerpt;
+    }
+
+    /** The log as it is now. Does no I/O. */
+    public synchronized Mark mark() {
+        requireOpen();
+        recent.shrink();
+        return new Mark(startOffset, chain.segments(), !keepRecent, this::requireOpen);
+    }
+
+    /** Like {@link #read}, but from memory only, so an event loop may call it. Null if the offset is not there. */
+    public @Nullable List<Excerpt> readRecent(long offset, int maxBytes) {
+        long end = endOfRead(offset);
+        return offset >= end ? List.of() : recent.read(offset, end, maxBytes);
+    }
+
+    /**
+     * Reads whole excerpts from disk: the one that holds an offset, whatever its size, and then as many as keep the
+     * payloads within {@code maxBytes}. Empty at or past the tail.
+     *
+     * @throws DamagedDataException if the first of them is damaged. Damage further on only ends the list early
+     */
+    public List<Excerpt> read(long offset, int maxBytes) {
+        long end = endOfRead(offset);
+        List<Segment> segments = chain.segments();
+        Page page = new Page(offset, maxBytes);
+        int first =
+                Sorted.firstAbove(segments.size(), i -> segments.get(i).extent().nextOffset(), offset);
+        try {
+            for (int i = first; i < segments.size() && !page.isFull() && page.nextOffset() < end; i++) {
+                segments.get(i).readInto(page, end);
+            }
+        } catch (DamagedDataException e) {
+            requireOpen(); // Files that were deleted after closing are not damage.
+            throw e;
+        }
+        return page.excerpts();
+    }
+
+    private long endOfRead(long offset) {
+        requireOpen();
+        if (offset < startOffset) {
+            throw new IllegalArgumentException("offset " + offset + " is before the log's start, " + startOffset);
+        }
+        return nextOffset;
+    }
+
+    /** The first offset with this timestamp or a later one, or the next offset if there is none. Reads from disk. */
+    public long offsetAt(long timestampMillis) {
+        long end = endOfRead(startOffset);
+        List<Segment> segments = chain.segments();
+        int found = timestampMillis == Long.MIN_VALUE
+                ? 0
+                : Sorted.firstAbove(
+                        segments.size(), i -> segments.get(i).extent().lastTimestamp(), timestampMillis - 1);
+        if (found == segments.size()) {
+            return end;
+        }
+        Segment segment = segments.get(found);
+        long offset =
+                Math.max(segment.extent().firstOffset(), segment.files().index().offsetBefore(timestampMillis));
+        offset = Math.max(startOffset, offset);
+        for (List<Excerpt> page = read(offset, SparseIndex.SPAN_BYTES);
+                !page.isEmpty();
+                page = read(offset, SparseIndex.SPAN_BYTES)) {
+            for (Excerpt excerpt : page) {
+                if (excerpt.timestamp() >= timestampMillis) {
+                    return offset;
+                }
+                offset = excerpt.nextOffset();
+            }
+        }
+        return Math.min(offset, nextOffset);
+    }
+
+    /** Where a copier puts the range that this replica lacks. */
+    public Staging staging() {
+        return staging;
+    }
+
+    /**
+     * Makes the log end exactly at an offset between two excerpts, by taking over staged segments, or by dropping its
+     * own end. No file that the last checkpoint lists is changed, so that checkpoint stays valid until the next.
+     *
+     * @throws IllegalStateException if the offset is beyond {@link Staging#nextOffset}
+     */
+    public synchronized void adopt(long nextOffset) {
+        requireOpen();
+        long end = this.nextOffset;
+        if (nextOffset < startOffset) {
+            throw new IllegalArgumentException("the log starts at " + startOffset + " and cannot end at " + nextOffset);
+        }
+        if (nextOffset > end) {
+            chain.seal();
+            List<Segment> joined = new ArrayList<>(chain.segments());
+            joined.addAll(staging.take(end, nextOffset));
+            chain.replace(joined);
+            this.nextOffset = nextOffset;
+        } else if (nextOffset < end) {
+            List<Segment> shorter = chain.sealedWithin(0, nextOffset);
+            this.nextOffset = nextOffset;
+            chain.replace(shorter);
+            recent.clear();
+        }
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("the shard log is closed");
+        }
+    }
+
+    /** Seals the segments that are being written. Forces nothing: what no checkpoint lists is dropped at the next open. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        recent.clear();
+        try {
+            chain.seal();
+        } finally {
+            staging.close();
+        }
+    }
+}
