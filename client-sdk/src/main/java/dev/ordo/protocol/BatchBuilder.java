@@ -13,6 +13,7 @@ public final class BatchBuilder {
 
     private static final int MAX_HEADER_OVERHEAD = 4 + 4;
     private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
+    private static final byte[] RELEASED = {};
 
     private byte[] array;
     private int size = RecordBatch.HEADER_BYTES;
@@ -116,6 +117,13 @@ public final class BatchBuilder {
     public void moveTo(byte[] larger) {
         System.arraycopy(array, 0, larger, 0, size);
         array = larger;
+    }
+
+    /** Gives up the array for other use. The builder can still say its size and count, and nothing else. */
+    public byte[] release() {
+        byte[] released = array;
+        array = RELEASED;
+        return released;
     }
 
     /** The batch, on this builder's array. It has no checksum until {@link RecordBatch#stamp} gives it one. */

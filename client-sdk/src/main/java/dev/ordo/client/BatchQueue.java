@@ -1,0 +1,81 @@
+package dev.ordo.client;
+
+import dev.ordo.client.transport.Streams;
+import dev.ordo.protocol.LogId;
+import dev.ordo.protocol.Outcome;
+import dev.ordo.protocol.Problem;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The batches that wait to go to one log: where senders hand over to the event loop. Only the newest can be unsealed.
+ * Whoever adds records to that one holds this queue's monitor.
+ */
+final class BatchQueue {
+    private final Streams streams;
+    private final LogWriter writer;
+    private final Deque<Batch> waiting = new ArrayDeque<>();
+
+    /** Whether the writer has nothing to come back for, and must be woken. Otherwise a sender need not touch the loop. */
+    private boolean writerAsleep = true;
+
+    private @Nullable Problem failure;
+
+    BatchQueue(Streams streams, LogId log) {
+        this.streams = streams;
+        this.writer = new LogWriter(streams, log, this);
+    }
+
+    /** Adds a batch, and seals the one before it. If the log has failed, so does the batch. */
+    synchronized void submit(Batch batch) {
+        if (failure != null) {
+            batch.seal();
+            batch.fail(failure, Outcome.NOT_WRITTEN);
+            return;
+        }
+        Batch previous = waiting.peekLast();
+        if (previous != null) {
+            previous.seal();
+        }
+        waiting.add(batch);
+        if (writerAsleep || previous != null || batch.isSealed()) {
+            writerAsleep = false;
+            streams.execute(writer::advance);
+        }
+    }
+
+    synchronized boolean hasFailed() {
+        return failure != null;
+    }
+
+    /** The oldest batch, if it is sealed or the writer will take it as it is. */
+    synchronized @Nullable Batch take(boolean evenIfUnsealed) {
+        Batch oldest = waiting.peek();
+        if (oldest == null || !(evenIfUnsealed || oldest.isSealed())) {
+            return null;
+        }
+        oldest.seal();
+        return waiting.remove();
+    }
+
+    synchronized @Nullable Batch peek() {
+        return waiting.peek();
+    }
+
+    /** Returns whether the queue is empty, in which case the next batch will wake the writer. */
+    synchronized boolean sleepIfEmpty() {
+        writerAsleep = waiting.isEmpty();
+        return writerAsleep;
+    }
+
+    /** Refuses all later batches, and returns those that were waiting. */
+    synchronized List<Batch> fail(Problem problem) {
+        failure = problem;
+        List<Batch> unsent = List.copyOf(waiting);
+        unsent.forEach(Batch::seal);
+        waiting.clear();
+        return unsent;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.ordo.client;
+
+import dev.ordo.protocol.Problem;
+
+/** The records that a reader wants are no longer kept. */
+public final class OffsetTrimmed extends OrdoException {
+    OffsetTrimmed(Problem problem) {
+        super(problem);
+    }
+
+    /** The first offset that can still be read. */
+    public long startOffset() {
+        return number("start_offset");
+    }
+}

@@ -1,0 +1,64 @@
+package dev.ordo.client;
+
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Outcome;
+import dev.ordo.protocol.Problem;
+import dev.ordo.protocol.ProblemException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Any failure of the SDK. Its message names the cause and the cure; its subclasses are the ones worth catching. */
+public class OrdoException extends RuntimeException {
+    private final Problem problem;
+
+    OrdoException(Problem problem) {
+        super(problem.outcome() == Outcome.UNKNOWN ? "the outcome is unknown: " + problem.detail() : problem.detail());
+        this.problem = problem;
+    }
+
+    static OrdoException of(Problem problem) {
+        if (problem.outcome() == Outcome.UNKNOWN) {
+            return new OutcomeUnknown(problem);
+        }
+        return switch (problem.code()) {
+            case TOPIC_NOT_FOUND -> new TopicNotFound(problem);
+            case TOPIC_EXISTS -> new TopicExists(problem);
+            case TOPIC_RECREATED -> new TopicRecreated(problem);
+            case INVALID_REQUEST, TOO_LARGE, SHARD_NOT_FOUND -> new InvalidRequest(problem);
+            case OFFSET_TRIMMED -> new OffsetTrimmed(problem);
+            case OFFSET_BEYOND_TAIL -> new OffsetBeyondTail(problem);
+            default -> problem.code().retriable() ? new Unavailable(problem) : new OrdoException(problem);
+        };
+    }
+
+    static InvalidRequest invalid(String detail) {
+        return new InvalidRequest(Problem.of(ErrorCode.INVALID_REQUEST, detail));
+    }
+
+    /** Runs an action, and gives any problem that it meets its type. */
+    static <T> T typed(Supplier<T> action) {
+        try {
+            return action.get();
+        } catch (ProblemException e) {
+            throw of(e.problem());
+        }
+    }
+
+    public ErrorCode code() {
+        return problem.code();
+    }
+
+    /** What became of the write, over all its attempts. Null if the failure is not that of a write. */
+    public @Nullable Outcome outcome() {
+        return problem.outcome();
+    }
+
+    public Problem problem() {
+        return problem;
+    }
+
+    /** A numeric field of the problem, or -1 if the broker left it out. */
+    final long number(String field) {
+        return problem.fields().get(field) instanceof Number number ? number.longValue() : -1;
+    }
+}

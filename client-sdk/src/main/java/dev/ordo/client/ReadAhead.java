@@ -1,0 +1,124 @@
+package dev.ordo.client;
+
+import dev.ordo.client.transport.Deadline;
+import dev.ordo.client.transport.Streams;
+import dev.ordo.protocol.LogId;
+import dev.ordo.protocol.Problem;
+import dev.ordo.protocol.ProblemException;
+import dev.ordo.protocol.Span;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The spans that have arrived for one reader, in order of arrival: where the event loop hands over to the reader's
+ * thread. Logs are named by their index in the reader's list.
+ */
+final class ReadAhead {
+    record Delivery(int log, Span span) {}
+
+    /** Queued last, to wake a waiting reader when there will be no more. */
+    private static final Delivery END = new Delivery(-1, new Span(0, 0, 0, ByteBuffer.allocate(0)));
+
+    private final Streams streams;
+    private final ReadBudget budget;
+    private final List<Subscription> subscriptions = new ArrayList<>();
+    private final BlockingQueue<Delivery> deliveries = new LinkedBlockingQueue<>();
+    private volatile @Nullable Problem failure;
+    private volatile boolean closed;
+
+    // Owned by the reader's thread.
+    private final int[] unreportedBytes;
+    private boolean ended;
+
+    ReadAhead(Streams streams, List<LogId> logs, ClientOptions options) {
+        this.streams = streams;
+        this.budget = new ReadBudget(options.readerBufferBytes(), logs.size());
+        this.unreportedBytes = new int[logs.size()];
+        for (LogId log : logs) {
+            int index = subscriptions.size();
+            subscriptions.add(new Subscription(
+                    streams,
+                    log,
+                    budget,
+                    options.deadline(),
+                    span -> deliveries.add(new Delivery(index, span)),
+                    this::fail));
+        }
+    }
+
+    /** Has the log's records arrive from this offset on. The log is known to reach at least to {@code tail}. */
+    void resume(int log, long offset, long tail) {
+        onLoop(() -> subscriptions.get(log).resume(offset, tail));
+    }
+
+    void suspend(int log) {
+        onLoop(subscriptions.get(log)::suspend);
+    }
+
+    /**
+     * The next span, or null on a timeout or a close.
+     *
+     * @throws ProblemException once all that arrived before a failure has been taken
+     */
+    @Nullable
+    Delivery take(Deadline wait) throws InterruptedException {
+        Delivery delivery = ended ? null : accept(deliveries.poll(wait.remainingNanos(), TimeUnit.NANOSECONDS));
+        Problem problem = failure;
+        if (ended && problem != null && !closed) {
+            throw new ProblemException(problem);
+        }
+        return delivery;
+    }
+
+    @Nullable
+    Delivery takeIfReady() {
+        return ended ? null : accept(deliveries.poll());
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void close() {
+        closed = true;
+        deliveries.clear();
+        deliveries.add(END);
+        onLoop(() -> subscriptions.forEach(Subscription::stop));
+    }
+
+    private @Nullable Delivery accept(@Nullable Delivery delivery) {
+        ended = END.equals(delivery);
+        if (delivery == null || ended) {
+            return null;
+        }
+        // Reporting every span would cost a reader at the tail a wake-up of the loop for each.
+        int log = delivery.log();
+        int bytes = unreportedBytes[log] + delivery.span().batches().remaining();
+        boolean report = bytes >= budget.windowBytes() / 4;
+        unreportedBytes[log] = report ? 0 : bytes;
+        if (report) {
+            onLoop(() -> subscriptions.get(log).consumed(bytes));
+        }
+        return delivery;
+    }
+
+    private void fail(Problem problem) {
+        subscriptions.forEach(Subscription::stop);
+        failure = new Problem(problem.code(), problem.detail(), null, problem.fields());
+        deliveries.add(END);
+    }
+
+    private void onLoop(Runnable task) {
+        try {
+            streams.execute(task);
+        } catch (IllegalStateException clientClosed) {
+            closed = true;
+            deliveries.add(END);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package dev.ordo.client;
+
+/**
+ * Where a record is, now that a majority has it on disk.
+ *
+ * @param timestamp the broker's time, in epoch milliseconds
+ */
+public record Receipt(int shard, long offset, long timestamp) {}

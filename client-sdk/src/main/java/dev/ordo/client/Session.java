@@ -1,0 +1,112 @@
+package dev.ordo.client;
+
+import dev.ordo.client.transport.AdminClient;
+import dev.ordo.client.transport.BrokerUrl;
+import dev.ordo.client.transport.Streams;
+import dev.ordo.protocol.LogId;
+import dev.ordo.protocol.ProblemException;
+import dev.ordo.protocol.TopicDescription;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the topics, producers and readers of one {@link Ordo} share. The event loop starts when it is first needed. */
+final class Session {
+    private final List<BrokerUrl> urls;
+    private final ClientOptions options;
+    private final AdminClient admin;
+    private final Callbacks callbacks = new Callbacks();
+    private final Set<Producer> producers = ConcurrentHashMap.newKeySet();
+    private final Map<LogId, BatchQueue> appendQueues = new ConcurrentHashMap<>();
+    private @Nullable Streams streams;
+    private volatile boolean closed;
+
+    Session(List<BrokerUrl> urls, ClientOptions options) {
+        this.urls = urls;
+        this.options = options;
+        this.admin = new AdminClient(urls, options.deadline());
+    }
+
+    ClientOptions options() {
+        return options;
+    }
+
+    Callbacks callbacks() {
+        return callbacks;
+    }
+
+    AdminClient admin() {
+        requireOpen();
+        return admin;
+    }
+
+    synchronized Streams streams() {
+        requireOpen();
+        if (streams == null) {
+            streams = OrdoException.typed(() -> new Streams(urls, admin, options.deadline()));
+        }
+        return streams;
+    }
+
+    /** The queue that all atomic appends to a log share, so that each need not register as a producer of its own. */
+    BatchQueue appendQueue(Streams running, LogId log) {
+        return appendQueues.compute(
+                log, (ignored, queue) -> queue == null || queue.hasFailed() ? new BatchQueue(running, log) : queue);
+    }
+
+    /** Tells a topic that was replaced from one that is merely gone. It blocks, so it is not for the event loop. */
+    boolean wasRecreated(TopicDescription topic) {
+        try {
+            Duration briefly = Collections.min(List.of(options.deadline(), Duration.ofSeconds(5)));
+            return !admin.describe(topic.name(), briefly).id().equals(topic.id());
+        } catch (ProblemException e) {
+            return false;
+        }
+    }
+
+    void opened(Producer producer) {
+        producers.add(producer);
+    }
+
+    void closed(Producer producer) {
+        producers.remove(producer);
+    }
+
+    void close() {
+        callbacks.requireOtherThread("close");
+        closed = true;
+        OrdoException failure = null;
+        for (Producer producer : producers) {
+            try {
+                producer.close();
+            } catch (OrdoException e) {
+                if (failure == null) {
+                    failure = e;
+                } else {
+                    failure.addSuppressed(e);
+                }
+            }
+        }
+        stopStreams();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private synchronized void stopStreams() {
+        if (streams != null) {
+            streams.close();
+            streams = null;
+        }
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("this Ordo client is closed");
+        }
+    }
+}

@@ -1,0 +1,240 @@
+package dev.ordo.client.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ordo.protocol.ClusterStatus;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Json;
+import dev.ordo.protocol.Outcome;
+import dev.ordo.protocol.Problem;
+import dev.ordo.protocol.ProblemException;
+import dev.ordo.protocol.TopicDescription;
+import dev.ordo.protocol.TopicNames;
+import dev.ordo.protocol.TopicPage;
+import dev.ordo.protocol.TopicSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Topic and cluster requests over HTTP, tried on one broker after another. Thread-safe; fails with ProblemException. */
+public final class AdminClient {
+    private static final int CONNECT_TIMEOUT_MILLIS = 2_000;
+    private static final int FIRST_READ_TIMEOUT_MILLIS = 2_000;
+    /** A broker answers within ten seconds, if only to say that it cannot. */
+    private static final int MAX_READ_TIMEOUT_MILLIS = 12_000;
+
+    private static final int MAX_RESPONSE_BYTES = 64 << 20;
+    private static final int TOPICS_PER_PAGE = 100;
+
+    private final CopyOnWriteArrayList<BrokerUrl> urls;
+    private final Duration deadline;
+    private volatile int preferred;
+    private volatile boolean everReached;
+
+    public AdminClient(List<BrokerUrl> urls, Duration deadline) {
+        this.urls = new CopyOnWriteArrayList<>(urls);
+        this.deadline = deadline;
+    }
+
+    public TopicDescription create(String name, TopicSettings settings) {
+        return new Request("PUT", pathOf(name), Json.write(settings), deadline).read(TopicDescription.class);
+    }
+
+    public TopicDescription describe(String name, Duration allowed) {
+        return new Request("GET", pathOf(name), null, allowed).read(TopicDescription.class);
+    }
+
+    public List<TopicDescription> list() {
+        List<TopicDescription> topics = new ArrayList<>();
+        String cursor = null;
+        do {
+            String path = "/v1/topics?limit=" + TOPICS_PER_PAGE
+                    + (cursor == null ? "" : "&cursor=" + URLEncoder.encode(cursor, UTF_8));
+            TopicPage page = new Request("GET", path, null, deadline).read(TopicPage.class);
+            topics.addAll(page.topics());
+            cursor = page.cursor();
+        } while (cursor != null);
+        return List.copyOf(topics);
+    }
+
+    public void delete(String name) {
+        Request request = new Request("DELETE", pathOf(name), new byte[0], deadline);
+        try {
+            request.send();
+        } catch (ProblemException e) {
+            boolean earlierAttemptDeletedIt = request.maybeDone && e.problem().code() == ErrorCode.TOPIC_NOT_FOUND;
+            if (!earlierAttemptDeletedIt) {
+                throw e;
+            }
+        }
+    }
+
+    public ClusterStatus status() {
+        return new Request("GET", "/v1/cluster", null, deadline).read(ClusterStatus.class);
+    }
+
+    /** Adds a URL at which a broker of this cluster has answered, so that requests outlive the brokers first given. */
+    void learn(BrokerUrl url) {
+        urls.addIfAbsent(url);
+    }
+
+    private static String pathOf(String topic) {
+        return "/v1/topics/" + TopicNames.check(topic);
+    }
+
+    /** One request through all its attempts. It is a write if it has a body, even an empty one. */
+    private final class Request {
+        private final String method;
+        private final String path;
+        private final byte @Nullable [] body;
+        private final Deadline end;
+        private int readTimeoutMillis;
+        private boolean maybeDone;
+        private BrokerUrl url = urls.get(preferred);
+
+        Request(String method, String path, byte @Nullable [] body, Duration allowed) {
+            this.method = method;
+            this.path = path;
+            this.body = body;
+            this.end = Deadline.after(allowed);
+            // A read is cheap to ask again elsewhere, so a paused broker need not hold it up for long.
+            this.readTimeoutMillis = body == null ? FIRST_READ_TIMEOUT_MILLIS : MAX_READ_TIMEOUT_MILLIS;
+        }
+
+        <T> T read(Class<T> type) {
+            byte[] response = send();
+            try {
+                return Json.readResponse(response, type);
+            } catch (ProblemException e) {
+                throw new ProblemException(notABroker(HttpURLConnection.HTTP_OK));
+            }
+        }
+
+        byte[] send() {
+            Backoff backoff = new Backoff();
+            int first = preferred;
+            for (int attempt = 0; ; attempt++) {
+                int index = (first + attempt) % urls.size();
+                url = urls.get(index);
+                Problem problem;
+                try {
+                    byte[] response = attempt();
+                    preferred = index;
+                    return response;
+                } catch (ProblemException e) {
+                    problem = e.problem();
+                }
+                maybeDone |= problem.outcome() == Outcome.UNKNOWN;
+                if (!everReached && attempt + 1 >= urls.size()) {
+                    String all = urls.stream().map(BrokerUrl::toString).collect(Collectors.joining(", "));
+                    throw failure(Problem.of(
+                            ErrorCode.UNAVAILABLE, "no broker answers at " + all + "; start one, or check the URL"));
+                }
+                if (!problem.code().retriable()) {
+                    throw failure(problem);
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(backoff.nextMillis()));
+                if (Thread.currentThread().isInterrupted()) {
+                    throw failure(Problem.of(ErrorCode.TIMEOUT, "interrupted while retrying: " + problem.detail()));
+                }
+                if (end.hasPassed()) {
+                    throw failure(end.missed(problem));
+                }
+            }
+        }
+
+        private byte[] attempt() {
+            HttpURLConnection http = connect();
+            everReached = true;
+            try {
+                if (body != null) {
+                    try (OutputStream out = http.getOutputStream()) {
+                        out.write(body);
+                    }
+                }
+                int status = http.getResponseCode();
+                try (InputStream in =
+                        status < HttpURLConnection.HTTP_BAD_REQUEST ? http.getInputStream() : http.getErrorStream()) {
+                    byte[] response = in == null ? new byte[0] : in.readNBytes(MAX_RESPONSE_BYTES);
+                    if (status / 100 != 2) {
+                        throw new ProblemException(problemIn(status, response));
+                    }
+                    return response;
+                }
+            } catch (IOException e) {
+                readTimeoutMillis = Math.min(2 * readTimeoutMillis, MAX_READ_TIMEOUT_MILLIS);
+                throw new ProblemException(silence(e).withOutcome(Outcome.UNKNOWN));
+            } finally {
+                http.disconnect();
+            }
+        }
+
+        private HttpURLConnection connect() {
+            try {
+                HttpURLConnection http =
+                        (HttpURLConnection) URI.create(url + path).toURL().openConnection(Proxy.NO_PROXY);
+                http.setRequestMethod(method);
+                http.setInstanceFollowRedirects(false);
+                http.setRequestProperty("Accept", "application/json");
+                // On a kept connection, a broker that had died long before would look like one that took the request.
+                http.setRequestProperty("Connection", "close");
+                http.setConnectTimeout(withinDeadline(CONNECT_TIMEOUT_MILLIS));
+                http.setReadTimeout(withinDeadline(readTimeoutMillis));
+                if (body != null) {
+                    http.setDoOutput(true);
+                    http.setRequestProperty("Content-Type", "application/json");
+                    // Unless it streams, the JDK repeats a failed request unseen, which would hide an unknown outcome.
+                    http.setFixedLengthStreamingMode(body.length);
+                }
+                http.connect();
+                return http;
+            } catch (IOException e) {
+                throw new ProblemException(silence(e));
+            }
+        }
+
+        private Problem problemIn(int status, byte[] response) {
+            Problem problem;
+            try {
+                problem = Problem.fromJson(response);
+            } catch (ProblemException e) {
+                problem = notABroker(status);
+            }
+            boolean inDoubt = problem.outcome() == null && status >= HttpURLConnection.HTTP_INTERNAL_ERROR;
+            return inDoubt ? problem.withOutcome(Outcome.UNKNOWN) : problem;
+        }
+
+        /** A proxy's own 5xx passes when its broker is back. Anything else will not. */
+        private Problem notABroker(int status) {
+            return Problem.of(
+                    status >= HttpURLConnection.HTTP_INTERNAL_ERROR ? ErrorCode.UNAVAILABLE : ErrorCode.NOT_FOUND,
+                    "%s answered with status %d, but not as an Ordo broker would; check the URL"
+                            .formatted(url, status));
+        }
+
+        private Problem silence(IOException cause) {
+            return Problem.of(ErrorCode.UNAVAILABLE, "no broker answers at %s (%s)".formatted(url, cause.getMessage()));
+        }
+
+        private ProblemException failure(Problem problem) {
+            Outcome outcome = body == null ? null : maybeDone ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN;
+            return new ProblemException(new Problem(problem.code(), problem.detail(), outcome, problem.fields()));
+        }
+
+        private int withinDeadline(int millis) {
+            return (int) Math.max(1, Math.min(millis, TimeUnit.NANOSECONDS.toMillis(end.remainingNanos())));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.ordo.client.transport;
+
+import dev.ordo.protocol.ProblemException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Where a broker's HTTP port is. */
+public record BrokerUrl(String host, int port) {
+    private static final int HTTP_PORT = 80;
+    private static final int MAX_PORT = 65_535;
+
+    /** Reads URLs separated by commas. */
+    public static List<BrokerUrl> parseAll(String urls) {
+        return Arrays.stream(urls.split(",", -1))
+                .map(url -> parse(url.strip()))
+                .distinct()
+                .toList();
+    }
+
+    static BrokerUrl parse(String url) {
+        return tryParse(url)
+                .orElseThrow(() -> ProblemException.invalid(
+                        "'%s' is not a broker's URL; write it like http://127.0.0.1:7400".formatted(url)));
+    }
+
+    static Optional<BrokerUrl> tryParse(String url) {
+        try {
+            URI uri = new URI(url);
+            boolean plain = "http".equalsIgnoreCase(uri.getScheme())
+                    && uri.getHost() != null
+                    && uri.getPort() <= MAX_PORT
+                    && uri.getUserInfo() == null
+                    && uri.getQuery() == null
+                    && (uri.getPath().isEmpty() || uri.getPath().equals("/"));
+            return plain
+                    ? Optional.of(new BrokerUrl(uri.getHost(), uri.getPort() < 0 ? HTTP_PORT : uri.getPort()))
+                    : Optional.empty();
+        } catch (URISyntaxException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "http://" + host + ":" + port;
+    }
+}
