@@ -1,0 +1,44 @@
+package dev.ordo.broker.http;
+
+import static io.vertx.core.http.HttpMethod.DELETE;
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+import static io.vertx.core.http.HttpMethod.PUT;
+
+import dev.ordo.broker.core.Cluster;
+import dev.ordo.broker.http.append.AppendEndpoint;
+import dev.ordo.broker.http.exchange.Loop;
+import dev.ordo.broker.http.read.ReadEndpoints;
+import dev.ordo.protocol.FrameSocket;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+
+/** Every path that the broker answers. */
+final class Api {
+    private Api() {}
+
+    static Routes routes(Loop loop, int brokerId, Cluster cluster, PrometheusMeterRegistry meters) {
+        AppendEndpoint appends = new AppendEndpoint(loop, meters);
+        TopicEndpoints topics = new TopicEndpoints(loop);
+        BrokerEndpoints broker = new BrokerEndpoints(loop, brokerId, cluster, meters);
+        Routes routes = new Routes();
+
+        routes.add("/v1/topics").on(GET, TopicEndpoints.LIST_PARAMETERS, topics::list);
+        routes.add("/v1/topics/{topic}")
+                .on(GET, topics::describe)
+                .on(PUT, topics::create)
+                .on(DELETE, topics::delete);
+        for (String log : List.of("/v1/topics/{topic}", "/v1/topics/{topic}/shards/{shard}")) {
+            routes.add(log + "/records")
+                    .on(GET, ReadEndpoints.PAGE_PARAMETERS, ReadEndpoints::page)
+                    .on(POST, AppendEndpoint.PARAMETERS, appends::append);
+            routes.add(log + "/tail").on(GET, ReadEndpoints::tail);
+        }
+        routes.add(FrameSocket.PATH).on(GET, broker::stream);
+        routes.add("/v1/cluster").on(GET, exchange -> broker.cluster());
+        routes.add("/metrics").on(GET, exchange -> broker.metrics());
+        routes.add("/livez").on(GET, exchange -> broker.live()).markAsProbe();
+        routes.add("/readyz").on(GET, exchange -> broker.ready()).markAsProbe();
+        return routes;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.ordo.broker.http;
+
+import dev.ordo.broker.core.Cluster;
+import dev.ordo.broker.http.exchange.Deadline;
+import dev.ordo.broker.http.exchange.Exchange;
+import dev.ordo.broker.http.exchange.Loop;
+import dev.ordo.broker.http.exchange.Response;
+import dev.ordo.broker.stream.StreamConnection;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Message;
+import dev.ordo.protocol.ProblemException;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import java.util.Map;
+import java.util.UUID;
+
+/** The endpoints that are about the broker rather than a topic. */
+final class BrokerEndpoints {
+    private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final Loop loop;
+    private final int brokerId;
+    private final Cluster cluster;
+    private final PrometheusMeterRegistry meters;
+
+    BrokerEndpoints(Loop loop, int brokerId, Cluster cluster, PrometheusMeterRegistry meters) {
+        this.loop = loop;
+        this.brokerId = brokerId;
+        this.cluster = cluster;
+        this.meters = meters;
+    }
+
+    Future<Response> live() {
+        return Future.succeededFuture(Response.json(200, Map.of("status", "live")));
+    }
+
+    Future<Response> ready() {
+        if (!cluster.ready()) {
+            throw new ProblemException(
+                    ErrorCode.UNAVAILABLE, "this broker is starting, catching up or stopping; see /v1/cluster");
+        }
+        return Future.succeededFuture(Response.json(200, Map.of("status", "ready")));
+    }
+
+    Future<Response> cluster() {
+        return new Deadline(loop).await(cluster.status()).map(status -> Response.json(200, status));
+    }
+
+    Future<Response> metrics() {
+        return loop.workers()
+                .executeBlocking(() -> new Response(200, PROMETHEUS_TEXT, Buffer.buffer(meters.scrape())), false);
+    }
+
+    Future<Response> stream(Exchange exchange) {
+        if (!exchange.request().canUpgradeToWebSocket()) {
+            throw ProblemException.invalid("this path is the SDK's WebSocket; over plain HTTP, use /v1/topics");
+        }
+        UUID clusterId = cluster.clusterId()
+                .orElseThrow(() -> new ProblemException(
+                        ErrorCode.UNAVAILABLE, "the cluster has not formed yet; start all its founding brokers"));
+        return exchange.request()
+                .toWebSocket()
+                .recover(failure -> Future.failedFuture(
+                        ProblemException.invalid("the WebSocket handshake failed: " + failure.getMessage())))
+                .map(socket -> {
+                    new StreamConnection(socket, loop.context(), loop.logs(), loop.budgets())
+                            .start(
+                                    new Message.Hello(Message.VERSION, clusterId, brokerId),
+                                    loop.timeouts().body());
+                    return Response.empty(Response.SWITCHED_PROTOCOLS);
+                });
+    }
+}

@@ -1,0 +1,173 @@
+package dev.ordo.broker.http.append;
+
+import static dev.ordo.protocol.ProblemException.invalid;
+
+import com.fasterxml.jackson.core.JsonToken;
+import dev.ordo.broker.recordjson.JsonScanner;
+import dev.ordo.broker.recordjson.RecordFields;
+import dev.ordo.broker.recordjson.RecordReader;
+import dev.ordo.broker.recordjson.TextBytes;
+import dev.ordo.broker.recordjson.ValueReader;
+import dev.ordo.protocol.Limits;
+import dev.ordo.protocol.Problem;
+import dev.ordo.protocol.ProblemException;
+import java.io.IOException;
+
+/** Cuts one body into records, in one pass, and adds each straight to its batch. */
+final class BodyParser {
+    private static final String SHAPES = "send {\"records\": [{\"value\": \"text\"}]}, or an array of values";
+
+    private final AppendOptions options;
+    private final ShardBatches batches;
+    private final SkippedValues skipped;
+    private final ValueReader values;
+    private final RecordFields record = new RecordFields();
+
+    BodyParser(AppendOptions options, ShardBatches batches, SkippedValues skipped) {
+        this.options = options;
+        this.batches = batches;
+        this.skipped = skipped;
+        this.values = new ValueReader(options.keyField());
+    }
+
+    void parse(byte[] body, int length) {
+        if (options.format() == BodyFormat.RAW) {
+            record.value().set(body, 0, length);
+            record.key().set(options.key());
+            batches.add(record);
+            return;
+        }
+        int start = TextBytes.textStart(body, length);
+        if (options.format() != BodyFormat.JSON) {
+            parseLines(body, start, length);
+        } else if (start < length) {
+            JsonScanner.scan(body, start, length - start, this::parseDocument);
+        }
+        if (batches.records() + skipped.count() == 0) {
+            throw invalid("the body holds no records; send at least one");
+        }
+    }
+
+    private void parseDocument(JsonScanner json) throws IOException {
+        switch (json.token()) {
+            case START_ARRAY -> parseElements(json);
+            case START_OBJECT -> parseEnvelope(json);
+            default -> throw invalid("the body is neither an object nor an array; " + SHAPES);
+        }
+    }
+
+    private void parseEnvelope(JsonScanner json) throws IOException {
+        boolean seen = false;
+        for (String field = json.nextField(); field != null; field = json.nextField()) {
+            if (field.equals("if")) {
+                throw invalid("the field 'if' is not supported; leave it out for an append with no condition");
+            }
+            if (!field.equals("records")) {
+                throw invalid("unknown field '" + field + "'; " + SHAPES
+                        + ", or one value a line with 'Content-Type: application/x-ndjson'");
+            }
+            if (seen) {
+                throw invalid("the field 'records' is repeated; give it once");
+            }
+            seen = true;
+            parseRecords(json);
+        }
+    }
+
+    private void parseRecords(JsonScanner json) throws IOException {
+        options.requireNone();
+        if (json.token() != JsonToken.START_ARRAY) {
+            throw invalid("'records' must be an array; " + SHAPES);
+        }
+        for (int index = 0; json.nextElement(); index++) {
+            checkCount();
+            try {
+                RecordReader.STRICT.read(json, record);
+                batches.add(record);
+            } catch (ProblemException e) {
+                throw at("records[" + index + "]", e.problem());
+            }
+        }
+    }
+
+    private void parseElements(JsonScanner json) throws IOException {
+        for (int index = 0; json.nextElement(); index++) {
+            checkCount();
+            try {
+                values.read(json, record);
+                completeValue();
+            } catch (ProblemException e) {
+                skipOrRefuse("index", index, e.problem());
+                continue;
+            }
+            batches.add(record);
+        }
+    }
+
+    private void parseLines(byte[] body, int from, int to) {
+        int start = from;
+        for (int number = 1; start < to; number++) {
+            int newline = TextBytes.find(body, start, to, '\n', '\n');
+            boolean crlf = newline < to && newline > start && body[newline - 1] == '\r';
+            int end = crlf ? newline - 1 : newline;
+            if (options.format() == BodyFormat.LINES || !isBlank(body, start, end)) {
+                parseLine(body, start, end - start, number);
+            }
+            start = newline + 1;
+        }
+    }
+
+    private void parseLine(byte[] body, int start, int length, int number) {
+        checkCount();
+        try {
+            if (options.format() == BodyFormat.NDJSON) {
+                values.read(body, start, length, record);
+            } else {
+                record.value().set(body, start, length);
+            }
+            completeValue();
+        } catch (ProblemException e) {
+            skipOrRefuse("line", number, e.problem());
+            return;
+        }
+        // Not under the catch: a batch that is full is no reason to skip a good line.
+        batches.add(record);
+    }
+
+    private void completeValue() {
+        if (options.keyField() == null) {
+            record.key().set(options.key());
+        }
+        Limits.checkRecordBytes((long) record.key().length() + record.value().length());
+    }
+
+    private void skipOrRefuse(String unit, int number, Problem problem) {
+        if (!options.skipsInvalid()) {
+            throw at(unit + " " + number, problem.with(unit, number));
+        }
+        skipped.add(unit, number, problem);
+    }
+
+    /** Skipped values count too, since each costs more time than a good one. */
+    private void checkCount() {
+        if (batches.records() + skipped.count() >= Limits.MAX_BATCH_RECORDS) {
+            throw ProblemException.tooLarge(
+                    "a request holds at most %d records; send fewer at a time".formatted(Limits.MAX_BATCH_RECORDS),
+                    Limits.MAX_BATCH_RECORDS);
+        }
+    }
+
+    private static boolean isBlank(byte[] body, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (body[at] != ' ' && body[at] != '\t' && body[at] != '\r') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static ProblemException at(String place, Problem problem) {
+        return new ProblemException(
+                new Problem(problem.code(), place + ": " + problem.detail(), null, problem.fields()));
+    }
+}

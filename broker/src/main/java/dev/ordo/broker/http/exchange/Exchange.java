@@ -1,0 +1,103 @@
+package dev.ordo.broker.http.exchange;
+
+import dev.ordo.broker.budget.Budget;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Outcome;
+import dev.ordo.protocol.Problem;
+import dev.ordo.protocol.ProblemException;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One request from its head to its answer, and the memory that it holds meanwhile. */
+public final class Exchange {
+    private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
+    private static final Set<HttpMethod> WRITES =
+            Set.of(HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH, HttpMethod.DELETE);
+
+    private final HttpServerRequest request;
+    private final Loop loop;
+    private final List<Budget.Lease> leases = new ArrayList<>(2);
+    private List<String> pathArguments = List.of();
+    private Query query = Query.EMPTY;
+    private boolean writing;
+
+    public Exchange(HttpServerRequest request, Loop loop) {
+        this.request = request;
+        this.loop = loop;
+    }
+
+    /** Takes what the path's placeholders matched, and checks the query against the names that the endpoint knows. */
+    public void bind(List<String> arguments, List<String> parameters) {
+        pathArguments = arguments;
+        query = Query.parse(request.query(), parameters);
+    }
+
+    public HttpServerRequest request() {
+        return request;
+    }
+
+    public Loop loop() {
+        return loop;
+    }
+
+    public Query query() {
+        return query;
+    }
+
+    public TopicPath topicPath() {
+        return TopicPath.of(pathArguments);
+    }
+
+    /** Keeps the lease until the answer has left, or the client has. */
+    public Budget.Lease hold(Budget.Lease lease) {
+        leases.add(lease);
+        return lease;
+    }
+
+    /** From here on, a failure of the broker's that names no outcome may have left something written. */
+    public void startWriting() {
+        writing = true;
+    }
+
+    /** The answer for a request that failed. */
+    public Response refusal(Throwable failure) {
+        Problem problem = problemOf(failure);
+        if (problem.outcome() == null && WRITES.contains(request.method())) {
+            boolean unknown = writing && problem.code().status() >= 500;
+            problem = problem.withOutcome(unknown ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN);
+        }
+        if (problem.code() == ErrorCode.OVERLOADED || problem.code() == ErrorCode.UNAVAILABLE) {
+            request.response().putHeader("retry-after", "1");
+        }
+        return Response.problem(problem);
+    }
+
+    /** The future completes once the answer has left, or the connection has closed. */
+    public Future<Void> send(Response answer) {
+        HttpServerResponse response = request.response();
+        Future<Void> sent = Future.succeededFuture();
+        if (answer.status() != Response.SWITCHED_PROTOCOLS && !response.closed() && !response.ended()) {
+            if (answer.contentType() != null) {
+                response.putHeader(HttpHeaders.CONTENT_TYPE, answer.contentType());
+            }
+            sent = response.setStatusCode(answer.status()).end(answer.body());
+        }
+        return sent.andThen(done -> leases.forEach(Budget.Lease::close));
+    }
+
+    private Problem problemOf(Throwable failure) {
+        if (failure instanceof ProblemException expected) {
+            return expected.problem();
+        }
+        LOG.error("Failed to answer {} {}", request.method(), request.path(), failure);
+        return Problem.of(ErrorCode.INTERNAL, "the broker failed to answer; its log has the cause");
+    }
+}

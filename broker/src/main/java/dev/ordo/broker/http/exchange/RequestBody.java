@@ -1,0 +1,121 @@
+package dev.ordo.broker.http.exchange;
+
+import dev.ordo.broker.budget.Budget;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.ProblemException;
+import dev.ordo.protocol.Units;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
+import java.util.Arrays;
+
+/** A request's body, gathered into one array that grows only as bytes arrive. */
+public final class RequestBody {
+    private final int limit;
+    private final int expected;
+    private final Budget.Lease lease;
+    private final Promise<RequestBody> whole = Promise.promise();
+    private byte[] array = new byte[0];
+    private int length;
+
+    private RequestBody(int limit, int expected, Budget.Lease lease) {
+        this.limit = limit;
+        this.expected = expected;
+        this.lease = lease;
+    }
+
+    /** Call it in the turn in which the request arrived. It throws if the head alone is reason to refuse. */
+    public static Future<RequestBody> read(Exchange exchange, int limit) {
+        HttpServerRequest request = exchange.request();
+        Loop loop = exchange.loop();
+        refuseCodings(request, HttpHeaders.CONTENT_ENCODING, "identity");
+        refuseCodings(request, HttpHeaders.TRANSFER_ENCODING, "chunked");
+        String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        long expected = declared == null ? limit : Long.parseLong(declared);
+        if (expected > limit) {
+            throw tooLarge(limit);
+        }
+        if (loop.budgets().httpWrites().isFull()) {
+            throw overloaded();
+        }
+        RequestBody body = new RequestBody(
+                limit, (int) expected, exchange.hold(loop.budgets().httpWrites().take(0)));
+        Runnable cancelTimer = loop.schedule(
+                loop.timeouts().body().toMillis(),
+                () -> body.whole.tryFail(new ProblemException(
+                        ErrorCode.TIMEOUT,
+                        "the body did not arrive within %s; send it faster, or in smaller requests"
+                                .formatted(Units.formatDuration(loop.timeouts().body())))));
+        request.handler(body::add);
+        request.endHandler(ignored -> body.whole.tryComplete(body));
+        request.exceptionHandler(cause -> body.whole.tryFail(
+                ProblemException.invalid("the body is cut short or wrongly chunked: " + cause.getMessage())));
+        if (request.version() == HttpVersion.HTTP_1_1
+                && request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true)) {
+            request.response().writeContinue();
+        }
+        return body.whole.future().andThen(done -> {
+            cancelTimer.run();
+            // The connection keeps the request, and through these handlers the array, until the client is done.
+            if (!request.isEnded()) {
+                request.handler(null).endHandler(null).exceptionHandler(null);
+            }
+        });
+    }
+
+    /** Holds the body at its start, and may be longer. */
+    public byte[] array() {
+        return array;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    /** Charges the request with what it has made of the body, in place of the guess made while the body arrived. */
+    public void chargeProducts(long bytes) {
+        lease.resize(array.length + bytes);
+    }
+
+    private void add(Buffer chunk) {
+        if (chunk.length() > limit - length) {
+            whole.tryFail(tooLarge(limit));
+            return;
+        }
+        // Twice, because a body is about to become a batch as large. Waiting for room instead of refusing could
+        // deadlock: every holder might be a body that needs more.
+        if (!lease.tryAdd(2L * chunk.length())) {
+            whole.tryFail(overloaded());
+            return;
+        }
+        int end = length + chunk.length();
+        if (end > array.length) {
+            array = Arrays.copyOf(array, Math.max(end, Math.min(2 * end, expected)));
+        }
+        chunk.getBytes(array, length);
+        length = end;
+    }
+
+    private static void refuseCodings(HttpServerRequest request, CharSequence header, String supported) {
+        for (String coding : request.headers().getAll(header)) {
+            if (!coding.equalsIgnoreCase(supported)) {
+                throw new ProblemException(
+                        ErrorCode.UNSUPPORTED_MEDIA_TYPE,
+                        "'%s: %s' is not supported; send the body uncompressed".formatted(header, coding));
+            }
+        }
+    }
+
+    private static ProblemException tooLarge(int limit) {
+        return ProblemException.tooLarge(
+                "the body is over the limit of %s; send less at a time".formatted(Units.formatSize(limit)), limit);
+    }
+
+    private static ProblemException overloaded() {
+        return new ProblemException(
+                ErrorCode.OVERLOADED, "this broker holds as many request bodies as it can; try again shortly");
+    }
+}

@@ -1,0 +1,54 @@
+package dev.ordo.broker.http.read;
+
+import dev.ordo.broker.budget.Budget;
+import dev.ordo.broker.http.exchange.Loop;
+import dev.ordo.broker.http.exchange.Target;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Message;
+import dev.ordo.protocol.ProblemException;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Waits at the tails of some logs until one of them stirs. It keeps none of the records that wake it: a thousand
+ * shards can stir at once, under any number of readers, and only a sweep has memory set aside for records.
+ */
+final class Watch {
+    private final Promise<Boolean> ended = Promise.promise();
+
+    Watch(Loop loop, Target target, Cursor cursor, int millis) {
+        if (loop.budgets().waits().isFull()) {
+            throw new ProblemException(
+                    ErrorCode.OVERLOADED, "this broker has as many waiting readers as it can hold; try again shortly");
+        }
+        Budget.Lease lease = loop.budgets().waits().take(target.logs());
+        List<CompletableFuture<Message.Reply>> fetches = new ArrayList<>(target.logs());
+        CompletableFuture<Boolean> stirred = new CompletableFuture<>();
+        Runnable cancelTimer = loop.schedule(millis, this::cancel);
+        ended.future().onComplete(done -> {
+            cancelTimer.run();
+            fetches.forEach(fetch -> fetch.cancel(false));
+            lease.close();
+        });
+        stirred.thenAccept(hasRecords -> loop.execute(() -> ended.tryComplete(hasRecords)));
+        for (int log = 0; log < target.logs(); log++) {
+            CompletableFuture<Message.Reply> fetch =
+                    loop.logs().send(new Message.Fetch(target.log(log), cursor.offset(log), 1, millis, false));
+            fetches.add(fetch);
+            fetch.thenAccept(reply -> stirred.complete(
+                    reply instanceof Message.Records records && !records.spans().isEmpty()));
+        }
+    }
+
+    /** True if a log has new records. False if the time is up, a log failed, or the watch was cancelled. */
+    Future<Boolean> ended() {
+        return ended.future();
+    }
+
+    void cancel() {
+        ended.tryComplete(false);
+    }
+}

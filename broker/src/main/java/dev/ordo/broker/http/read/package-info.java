@@ -1,0 +1,11 @@
+/**
+ * Reads over HTTP. Start with {@code PageRead}, which alternates between a {@code Sweep} of the logs for records and a
+ * {@code Watch} for new ones.
+ *
+ * <p>It runs on the connection's event loop, except that a large page is printed on a worker, while the loop leaves
+ * that read alone.
+ */
+@NullMarked
+package dev.ordo.broker.http.read;
+
+import org.jspecify.annotations.NullMarked;
