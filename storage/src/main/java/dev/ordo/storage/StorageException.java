@@ -6,6 +6,13 @@ public class StorageException extends RuntimeException {
         super(message);
     }
 
+    /** Throws unless a stored version is one that this release reads. */
+    public static void requireFormat(String what, int found, int supported) {
+        if (found != supported) {
+            throw newerFormat(what, found, supported);
+        }
+    }
+
     /** For something written in a format that this release does not know. */
     public static StorageException newerFormat(Object what, int found, int supported) {
         return new StorageException("%s has format version %d, but this release reads up to %d: run a newer Ordo"

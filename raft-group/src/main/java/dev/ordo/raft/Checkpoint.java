@@ -1,0 +1,78 @@
+package dev.ordo.raft;
+
+import com.alipay.sofa.jraft.entity.PeerId;
+import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
+import dev.ordo.storage.StorageException;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+
+/**
+ * A group's state as of one Raft index, without its records: those are the shard log up to {@code nextOffset}. All of
+ * this is the same on every replica.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Checkpoint(SnapshotMeta meta, long nextOffset, byte[] state) {
+    private static final byte VERSION = 1;
+
+    /** A checkpoint as one replica stores it, with the manifest of that replica's segments. */
+    record Stored(Checkpoint checkpoint, byte[] manifest) {
+        byte[] encode() {
+            SnapshotMeta meta = checkpoint.meta();
+            byte[] members = Members.of(meta).encode();
+            byte[] state = checkpoint.state();
+            ByteBuffer out = ByteBuffer.allocate(
+                            1 + 3 * Long.BYTES + 3 * Integer.BYTES + members.length + state.length + manifest.length)
+                    .put(VERSION)
+                    .putLong(meta.getLastIncludedIndex())
+                    .putLong(meta.getLastIncludedTerm())
+                    .putLong(checkpoint.nextOffset());
+            for (byte[] part : new byte[][] {members, state, manifest}) {
+                out.putInt(part.length).put(part);
+            }
+            return out.array();
+        }
+
+        static Stored decode(byte[] bytes) {
+            ByteBuffer in = ByteBuffer.wrap(bytes);
+            StorageException.requireFormat("a checkpoint", in.get(), VERSION);
+            long index = in.getLong();
+            long term = in.getLong();
+            long nextOffset = in.getLong();
+            SnapshotMeta meta = Members.decode(ByteBuffer.wrap(part(in)))
+                    .toSnapshotMeta()
+                    .setLastIncludedIndex(index)
+                    .setLastIncludedTerm(term)
+                    .build();
+            return new Stored(new Checkpoint(meta, nextOffset, part(in)), part(in));
+        }
+
+        private static byte[] part(ByteBuffer in) {
+            byte[] part = new byte[in.getInt()];
+            in.get(part);
+            return part;
+        }
+    }
+
+    /**
+     * A checkpoint as a leader offers it to a follower. It travels whole in the one text field that JRaft's request has
+     * for the purpose, so the leader need not remember what it offered to whom.
+     *
+     * @param source the replica to copy the records from
+     */
+    record Offer(Checkpoint checkpoint, ReplicaId source) {
+        String encode() {
+            Base64.Encoder base64 = Base64.getEncoder();
+            return String.join(
+                    " ",
+                    source.peerId().toString(),
+                    base64.encodeToString(new Stored(checkpoint, new byte[0]).encode()));
+        }
+
+        static Offer decode(String text) {
+            String[] parts = text.split(" ", 2);
+            return new Offer(
+                    Stored.decode(Base64.getDecoder().decode(parts[1])).checkpoint(),
+                    ReplicaId.of(PeerId.parsePeer(parts[0])));
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.ordo.raft;
+
+import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
+import com.alipay.sofa.jraft.option.SnapshotCopierOptions;
+import com.alipay.sofa.jraft.storage.SnapshotStorage;
+import com.alipay.sofa.jraft.storage.SnapshotThrottle;
+import com.alipay.sofa.jraft.storage.snapshot.SnapshotCopier;
+import com.alipay.sofa.jraft.storage.snapshot.SnapshotReader;
+import com.alipay.sofa.jraft.storage.snapshot.SnapshotWriter;
+import com.google.protobuf.Message;
+import dev.ordo.storage.CheckpointFile;
+import dev.ordo.storage.log.Mark;
+import dev.ordo.storage.log.ShardLog;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A replica's checkpoint, in the role of JRaft's snapshot storage. JRaft thinks of a snapshot as a folder of files; ours
+ * has none, so its reader and writer only carry a {@link Checkpoint} to and from {@link Applier}.
+ */
+final class Checkpoints implements SnapshotStorage {
+    private final ReplicaId self;
+    private final CheckpointFile file;
+    private final ShardLog log;
+    private final RangeCopies copies;
+    private volatile @Nullable Checkpoint latest;
+    private volatile long lastCopyNanos = System.nanoTime() - RangeCopier.ROUND_GAP_NANOS;
+
+    Checkpoints(ReplicaId self, CheckpointFile file, @Nullable Checkpoint stored, ShardLog log, RangeCopies copies) {
+        this.self = self;
+        this.file = file;
+        this.log = log;
+        this.copies = copies;
+        latest = stored;
+    }
+
+    /** JRaft takes one snapshot or loads one at a time, so calls do not overlap. */
+    void store(Checkpoint checkpoint, Mark mark) {
+        // Records first: a crash between these lines must not leave a checkpoint that points past them.
+        byte[] manifest = mark.force();
+        file.store(new Checkpoint.Stored(checkpoint, manifest).encode());
+        latest = checkpoint;
+    }
+
+    @Override
+    public @Nullable SnapshotReader open() {
+        Checkpoint checkpoint = latest;
+        return checkpoint == null ? null : new Reader(checkpoint, false);
+    }
+
+    @Override
+    public SnapshotWriter create() {
+        return new Writer();
+    }
+
+    @Override
+    public SnapshotCopier startToCopyFrom(String uri, SnapshotCopierOptions options) {
+        Checkpoint.Offer offer = Checkpoint.Offer.decode(uri);
+        // A follower that is behind again right after a copy is chasing a busy leader. Held back, it might never catch
+        // up.
+        boolean throttled = System.nanoTime() - lastCopyNanos >= RangeCopier.ROUND_GAP_NANOS;
+        return new RangeCopier(offer, log, copies, throttled, () -> {
+            lastCopyNanos = System.nanoTime();
+            return new Reader(offer.checkpoint(), true);
+        });
+    }
+
+    @Override
+    public SnapshotReader copyFrom(String uri, SnapshotCopierOptions options) {
+        throw new UnsupportedOperationException("JRaft copies through startToCopyFrom");
+    }
+
+    @Override
+    public boolean init(Void nothing) {
+        return true;
+    }
+
+    @Override
+    public boolean setFilterBeforeCopyRemote() {
+        return true;
+    }
+
+    @Override
+    public void setSnapshotThrottle(SnapshotThrottle throttle) {}
+
+    @Override
+    public void shutdown() {}
+
+    final class Reader extends SnapshotReader {
+        final Checkpoint checkpoint;
+        /** Whether it came from a peer, so that its records are still staged and it is not yet on our disk. */
+        final boolean copied;
+
+        private Reader(Checkpoint checkpoint, boolean copied) {
+            this.checkpoint = checkpoint;
+            this.copied = copied;
+        }
+
+        @Override
+        public SnapshotMeta load() {
+            return checkpoint.meta();
+        }
+
+        @Override
+        public String generateURIForCopy() {
+            return new Checkpoint.Offer(checkpoint, self).encode();
+        }
+
+        @Override
+        public String getPath() {
+            return "";
+        }
+
+        @Override
+        public Set<String> listFiles() {
+            return Set.of();
+        }
+
+        @Override
+        public @Nullable Message getFileMeta(String name) {
+            return null;
+        }
+
+        @Override
+        public boolean init(Void nothing) {
+            return true;
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public void close() {}
+    }
+
+    private static final class Writer extends SnapshotWriter {
+        @Override
+        public boolean saveMeta(SnapshotMeta meta) {
+            return true;
+        }
+
+        @Override
+        public boolean addFile(String name, Message meta) {
+            return false;
+        }
+
+        @Override
+        public boolean removeFile(String name) {
+            return false;
+        }
+
+        @Override
+        public String getPath() {
+            return "";
+        }
+
+        @Override
+        public Set<String> listFiles() {
+            return Set.of();
+        }
+
+        @Override
+        public @Nullable Message getFileMeta(String name) {
+            return null;
+        }
+
+        @Override
+        public boolean init(Void nothing) {
+            return true;
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public void close(boolean keepDataOnError) {}
+
+        @Override
+        public void close() {}
+    }
+}

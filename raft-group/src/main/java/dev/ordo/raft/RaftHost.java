@@ -1,0 +1,236 @@
+package dev.ordo.raft;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.alipay.sofa.jraft.NodeManager;
+import dev.ordo.raft.peer.PeerNetwork;
+import dev.ordo.raft.peer.Service;
+import dev.ordo.storage.CheckpointFile;
+import dev.ordo.storage.DataDirectory;
+import dev.ordo.storage.RecentBytes;
+import dev.ordo.storage.StorageException;
+import dev.ordo.storage.journal.GroupLog;
+import dev.ordo.storage.journal.Journal;
+import dev.ordo.storage.journal.JournalOptions;
+import dev.ordo.storage.log.ShardLog;
+import dev.ordo.storage.log.ShardLogOptions;
+import io.vertx.core.Vertx;
+import io.vertx.core.internal.VertxInternal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** What all Raft groups on one broker share: the journal, the peer links and failure detection. Its methods block. */
+public final class RaftHost implements AutoCloseable {
+    static {
+        NodeSettings.prepareJvm();
+    }
+
+    /** What the broker hears of. Called on any thread; return at once. */
+    public interface Events {
+        /** A write or fsync failed, or a state machine threw. The broker must stop. */
+        void failed(Throwable cause);
+
+        void journalWritten(int bytes, long nanos);
+
+        /** This many records were copied from a peer, because its journal no longer held them. */
+        void copied(long records);
+
+        void becameLeader();
+    }
+
+    private static final long RECENT_BYTES = 32 << 20;
+
+    private final Vertx vertx;
+    private final DataDirectory directory;
+    private final PeerNetwork network;
+    private final ShardLogOptions logOptions;
+    private final Events events;
+    private final OpenGroups groups = new OpenGroups();
+    private final RecentBytes recent = new RecentBytes(RECENT_BYTES);
+    private final EntriesInFlight inFlight = new EntriesInFlight();
+    private final ApplyBacklog backlog = new ApplyBacklog();
+    private final Checkpointer checkpointer;
+    private final Journal journal;
+    private final RangeCopies copies;
+    private final ElectionPacer pacer;
+
+    /** Recovers the journal, and starts to answer the peers' Raft requests. */
+    public RaftHost(
+            Vertx vertx,
+            DataDirectory directory,
+            PeerNetwork network,
+            long journalBytes,
+            long segmentBytes,
+            Events events) {
+        this.vertx = vertx;
+        this.directory = directory;
+        this.network = network;
+        this.events = events;
+        logOptions = new ShardLogOptions(segmentBytes);
+        checkpointer = new Checkpointer(groups, journalBytes);
+        long fileBytes = Math.min(JournalOptions.DEFAULT.fileBytes(), Long.highestOneBit(journalBytes / 16));
+        journal = Journal.open(
+                directory.journal(), new JournalOptions(fileBytes, journalBytes), recent, new JournalListener());
+        copies = new RangeCopies(network, groups, events);
+        pacer = new ElectionPacer(network, groups);
+        Inbound inbound = new Inbound(groups, pacer);
+        network.serve(Service.RAFT_CONTROL, inbound);
+        network.serve(Service.RAFT_ENTRIES, inbound);
+        network.serve(Service.COPY, copies::serve);
+    }
+
+    /** Opens a replica, from its checkpoint and the journal if it has run before. It must not have been removed. */
+    public <R> RaftGroup<R> open(GroupSpec spec, Function<ShardLog, StateMachine<R>> stateMachine) {
+        if (isRemoved(spec.self().number())) {
+            throw new IllegalStateException("Replica " + spec.directory() + " was removed for good");
+        }
+        Path path = directory.replica(spec.directory());
+        CheckpointFile file = new CheckpointFile(path);
+        Optional<Checkpoint.Stored> stored = file.load().map(Checkpoint.Stored::decode);
+        ShardLog log = ShardLog.open(
+                path,
+                logOptions,
+                recent,
+                stored.map(Checkpoint.Stored::manifest).orElse(null));
+        Checkpoints checkpoints = new Checkpoints(
+                spec.self(), file, stored.map(Checkpoint.Stored::checkpoint).orElse(null), log, copies);
+
+        GroupLog entries = journal.log(spec.self().number());
+        JournalVotes votes = new JournalVotes(entries);
+        ApplyBacklog.Share share = backlog.new Share();
+        NodeSettings.Storage storage = new NodeSettings.Storage(new JournalEntries(entries, share), votes, checkpoints);
+        NodeSettings settings = new NodeSettings(spec, storage, entries, network, inFlight);
+        RaftGroup<R> group = new RaftGroup<>(spec, settings, votes, entries, log);
+        settings.setFsm(new Applier<>(stateMachine.apply(log), log, checkpoints, share, new GroupOwner(group)));
+
+        Workers.register(
+                spec.name(), ((VertxInternal) vertx).createEventLoopContext().nettyEventLoop());
+        NodeManager.getInstance().addAddress(spec.self().peerId().getEndpoint());
+        if (!group.node().init(settings)) {
+            log.close();
+            throw new StorageException(
+                    "The checkpoint in %s does not fit the journal: files are missing or damaged.".formatted(path));
+        }
+        groups.add(group);
+        pacer.opened(group);
+        return group;
+    }
+
+    /** Has the group store a checkpoint soon. Never blocks. */
+    public void checkpoint(RaftGroup<?> group) {
+        checkpointer.request(group);
+    }
+
+    /** The numbers of the replicas that have files here, open or not. */
+    public Set<Integer> storedReplicas() {
+        return directory.replicas().stream().map(GroupSpec::replicaNumberOf).collect(toSet());
+    }
+
+    public boolean isRemoved(int replicaNumber) {
+        return journal.isRemoved(replicaNumber);
+    }
+
+    /** Deletes replicas, open or not, and leaves tombstones so that they can never come back empty. Safe to repeat. */
+    public void remove(Set<Integer> replicaNumbers) {
+        close(groups.all().stream()
+                .filter(group -> replicaNumbers.contains(group.spec().self().number()))
+                .toList());
+        for (String name : directory.replicas()) {
+            int number = GroupSpec.replicaNumberOf(name);
+            if (replicaNumbers.contains(number)) {
+                // Tombstone first: after a crash in between, the replica must not open with its files gone.
+                journal.remove(number);
+                directory.deleteReplica(name);
+            }
+        }
+    }
+
+    public long journalBytes() {
+        return journal.bytesOnDisk();
+    }
+
+    @Override
+    public void close() {
+        try {
+            checkpointer.finish();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        pacer.close();
+        close(List.copyOf(groups.all()));
+        journal.close();
+    }
+
+    private void fail(Throwable cause) {
+        // An fsync that is tried again can succeed without the pages that the first one lost.
+        checkpointer.abandon();
+        events.failed(cause);
+    }
+
+    private void close(List<RaftGroup<?>> closing) {
+        for (RaftGroup<?> group : closing) {
+            groups.remove(group);
+            group.node().shutdown();
+        }
+        try {
+            for (RaftGroup<?> group : closing) {
+                group.node().join();
+                group.log().close();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted while replicas were closing", e);
+        }
+    }
+
+    private final class JournalListener implements Journal.Listener {
+        @Override
+        public void checkpointNeeded(long replica) {
+            RaftGroup<?> group = groups.withNumber((int) replica);
+            if (group != null) {
+                checkpointer.request(group);
+            }
+        }
+
+        @Override
+        public void written(int bytes, long nanos) {
+            checkpointer.journalGrew(bytes);
+            events.journalWritten(bytes, nanos);
+        }
+
+        @Override
+        public void failed(Throwable cause) {
+            fail(cause);
+        }
+    }
+
+    private final class GroupOwner implements Applier.Owner {
+        private final RaftGroup<?> group;
+
+        GroupOwner(RaftGroup<?> group) {
+            this.group = group;
+        }
+
+        @Override
+        public void leadershipChanged(boolean leading) {
+            group.leadershipChanged(leading);
+            pacer.leaderChanged(group);
+            if (leading) {
+                events.becameLeader();
+            }
+        }
+
+        @Override
+        public void followingChanged() {
+            pacer.leaderChanged(group);
+        }
+
+        @Override
+        public void failed(Throwable cause) {
+            fail(cause);
+        }
+    }
+}

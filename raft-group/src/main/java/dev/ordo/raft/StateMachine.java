@@ -1,0 +1,25 @@
+package dev.ordo.raft;
+
+import java.nio.ByteBuffer;
+
+/**
+ * What a group replicates. It must be deterministic: time and identity arrive inside the entry. All methods run on the
+ * group's apply thread, and an exception from any of them stops the broker.
+ *
+ * <p>Its state has two parts. Records go to the {@link dev.ordo.storage.log.ShardLog} that it was made with, and the group
+ * looks after those. Everything else is what {@link #save} returns, and should be small.
+ *
+ * @param <R> what a proposer learns of its entry
+ */
+public interface StateMachine<R> {
+    /** Applies a committed entry. The buffer is on the heap, and may be kept but not changed. */
+    R apply(ByteBuffer entry);
+
+    byte[] save();
+
+    /** Replaces the state with one that this replica or another saved. The log already ends where it then did. */
+    void restore(byte[] state);
+
+    /** Leading starts once every earlier entry has been applied. */
+    default void leadershipChanged(boolean leading) {}
+}

@@ -1,0 +1,150 @@
+package dev.ordo.raft;
+
+import com.alipay.sofa.jraft.core.Scheduler;
+import com.alipay.sofa.jraft.util.NamedThreadFactory;
+import com.alipay.sofa.jraft.util.SPI;
+import com.alipay.sofa.jraft.util.timer.RaftTimerFactory;
+import com.alipay.sofa.jraft.util.timer.Timeout;
+import com.alipay.sofa.jraft.util.timer.Timer;
+import com.alipay.sofa.jraft.util.timer.TimerTask;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * All of JRaft's timers, on one scheduler. JRaft's own wake a thread every millisecond, and run each election on the
+ * timer's thread, so that one fsync delays the elections of all other groups. Public for JRaft's service loader only.
+ */
+@SPI(priority = 1)
+public final class Timers implements RaftTimerFactory {
+    static final ScheduledThreadPoolExecutor CLOCK =
+            new ScheduledThreadPoolExecutor(1, new NamedThreadFactory("ordo-raft-timer-", true));
+
+    private static final Timer PLAIN = new WorkerTimer(millis -> millis);
+    /** JRaft would have a candidate wait for the long timeout that its node was made with before it tries again. */
+    private static final Timer VOTE =
+            new WorkerTimer(millis -> ThreadLocalRandom.current().nextLong(300, 700));
+
+    static {
+        CLOCK.setRemoveOnCancelPolicy(true);
+    }
+
+    @Override
+    public Timer getVoteTimer(boolean shared, String name) {
+        return VOTE;
+    }
+
+    @Override
+    public Timer getElectionTimer(boolean shared, String name) {
+        return PLAIN;
+    }
+
+    @Override
+    public Timer getStepDownTimer(boolean shared, String name) {
+        return PLAIN;
+    }
+
+    @Override
+    public Timer getSnapshotTimer(boolean shared, String name) {
+        return PLAIN;
+    }
+
+    @Override
+    public Timer createTimer(String name) {
+        return PLAIN;
+    }
+
+    @Override
+    public Scheduler getRaftScheduler(boolean shared, int threads, String name) {
+        return new SharedScheduler();
+    }
+
+    @Override
+    public Scheduler createScheduler(int threads, String name) {
+        return new SharedScheduler();
+    }
+
+    private record WorkerTimer(LongUnaryOperator delayMillis) implements Timer {
+        @Override
+        public Timeout newTimeout(TimerTask task, long delay, TimeUnit unit) {
+            Pending pending = new Pending(this, task);
+            pending.due = CLOCK.schedule(pending, delayMillis.applyAsLong(unit.toMillis(delay)), TimeUnit.MILLISECONDS);
+            return pending;
+        }
+
+        @Override
+        public Set<Timeout> stop() {
+            return Set.of();
+        }
+    }
+
+    private static final class Pending implements Timeout, Runnable {
+        private final Timer timer;
+        private final TimerTask task;
+
+        @SuppressWarnings("NullAway.Init") // Set before anyone but the scheduler sees this object.
+        private Future<?> due;
+
+        Pending(Timer timer, TimerTask task) {
+            this.timer = timer;
+            this.task = task;
+        }
+
+        @Override
+        public void run() {
+            Workers.POOL.submit(() -> {
+                task.run(this);
+                return null;
+            });
+        }
+
+        @Override
+        public Timer timer() {
+            return timer;
+        }
+
+        @Override
+        public TimerTask task() {
+            return task;
+        }
+
+        @Override
+        public boolean isExpired() {
+            return due.isDone() && !due.isCancelled();
+        }
+
+        @Override
+        public boolean isCancelled() {
+            return due.isCancelled();
+        }
+
+        @Override
+        public boolean cancel() {
+            return due.cancel(false);
+        }
+    }
+
+    private static final class SharedScheduler implements Scheduler {
+        @Override
+        public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+            return CLOCK.schedule(task, delay, unit);
+        }
+
+        @Override
+        public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, long first, long period, TimeUnit unit) {
+            return CLOCK.scheduleAtFixedRate(task, first, period, unit);
+        }
+
+        @Override
+        public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long first, long delay, TimeUnit unit) {
+            return CLOCK.scheduleWithFixedDelay(task, first, delay, unit);
+        }
+
+        @Override
+        public void shutdown() {}
+    }
+}

@@ -1,0 +1,25 @@
+package dev.ordo.raft.peer;
+
+import io.vertx.core.net.HostAndPort;
+
+/** A host and a TCP port. An IPv6 host is kept in its brackets. */
+public record Address(String host, int port) {
+    /** Reads {@code HOST:PORT}. */
+    public static Address parse(String text) {
+        HostAndPort parsed = HostAndPort.parseAuthority(text.strip(), -1);
+        if (parsed == null || parsed.host().isEmpty() || parsed.port() < 1) {
+            throw new IllegalArgumentException("\"%s\" is not HOST:PORT with a port from 1 to 65535".formatted(text));
+        }
+        return new Address(parsed.host(), parsed.port());
+    }
+
+    /** The host as a socket wants it, without the brackets of an IPv6 literal. */
+    public String socketHost() {
+        return host.startsWith("[") ? host.substring(1, host.length() - 1) : host;
+    }
+
+    @Override
+    public String toString() {
+        return host + ":" + port;
+    }
+}

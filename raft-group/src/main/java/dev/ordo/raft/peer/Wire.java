@@ -1,0 +1,167 @@
+package dev.ordo.raft.peer;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.codec.CorruptedFrameException;
+import io.netty.util.concurrent.ScheduledFuture;
+import io.vertx.core.internal.net.NetSocketInternal;
+import io.vertx.core.net.NetSocket;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Frames on one TCP connection: a length, an id and a body. Frames that are ready together share a write. Each side sends
+ * an empty frame when it has nothing else, and closes a connection that stays silent: that is how a paused or cut-off
+ * broker is noticed.
+ */
+final class Wire extends ByteToMessageDecoder {
+    /** Runs on the connection's event loop. */
+    interface Receiver {
+        void received(int id, ByteBuf body);
+
+        /** Called a few times a second. */
+        default void tick() {}
+
+        default void closed() {}
+    }
+
+    private record Frame(int id, Payload payload) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Wire.class);
+    private static final int TICK_MILLIS = 250;
+    /** Silence is counted in our own ticks, so that a pause of this process does not condemn its peers. */
+    private static final int SILENT_TICKS = 6;
+
+    private static final int MAX_GREETING_BYTES = 64 << 10;
+    private static final int MAX_FRAME_BYTES = 64 << 20;
+    private static final int WRITE_BYTES = 256 << 10;
+
+    private final Channel channel;
+    private final Queue<Frame> outbox = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean flushScheduled = new AtomicBoolean();
+    private Receiver receiver = (id, body) -> {};
+    private @Nullable ScheduledFuture<?> ticker;
+    private boolean greeted;
+    private boolean wrote;
+    private int silentTicks;
+
+    Wire(NetSocket socket) {
+        channel = ((NetSocketInternal) socket).channelHandlerContext().channel();
+        channel.config()
+                .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2 << 10, 16 << 10, 2 << 20))
+                .setWriteBufferWaterMark(new WriteBufferWaterMark(1 << 20, 2 << 20));
+    }
+
+    /** Starts reading. Call it on the connection's event loop. */
+    void open(Receiver receiver) {
+        this.receiver = receiver;
+        channel.pipeline().addBefore("handler", "ordo-peer", this);
+        ticker =
+                channel.eventLoop().scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** Queues a frame, from any thread. */
+    void send(int id, Payload payload) {
+        outbox.add(new Frame(id, payload));
+        if (flushScheduled.compareAndSet(false, true)) {
+            try {
+                channel.eventLoop().execute(this::flush);
+            } catch (RejectedExecutionException stopped) {
+                outbox.clear();
+            }
+        }
+    }
+
+    /** Closes the connection once what is queued has been offered to the socket. */
+    void close() {
+        flush();
+        channel.close();
+    }
+
+    private void flush() {
+        flushScheduled.set(false);
+        if (!channel.isActive()) {
+            outbox.clear();
+        }
+        while (!outbox.isEmpty() && channel.isWritable()) {
+            ByteBuf out = channel.alloc().directBuffer();
+            for (Frame frame; out.writerIndex() < WRITE_BYTES && (frame = outbox.poll()) != null; ) {
+                int start = out.writerIndex();
+                frame.payload().writeTo(out.writeInt(0).writeInt(frame.id()));
+                out.setInt(start, out.writerIndex() - start - Integer.BYTES);
+            }
+            wrote = true;
+            channel.writeAndFlush(out, channel.voidPromise());
+        }
+    }
+
+    private void tick() {
+        if (++silentTicks > SILENT_TICKS) {
+            channel.close();
+            return;
+        }
+        if (!wrote && greeted && channel.isWritable()) {
+            channel.writeAndFlush(channel.alloc().directBuffer(Integer.BYTES).writeInt(0), channel.voidPromise());
+        }
+        wrote = false;
+        receiver.tick();
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+        if (greeted) {
+            // Until then nothing counts as a sign of life, or a stranger could hold the connection by trickling.
+            silentTicks = 0;
+        }
+        while (in.readableBytes() >= Integer.BYTES && channel.isActive()) {
+            int length = in.getInt(in.readerIndex());
+            if (length < 0 || length > (greeted ? MAX_FRAME_BYTES : MAX_GREETING_BYTES)) {
+                in.skipBytes(in.readableBytes());
+                throw new CorruptedFrameException("not Ordo's peer protocol");
+            }
+            if (in.readableBytes() - Integer.BYTES < length) {
+                return;
+            }
+            ByteBuf frame = in.skipBytes(Integer.BYTES).readSlice(length);
+            if (frame.isReadable()) {
+                greeted = true;
+                receiver.received(frame.readInt(), frame);
+            }
+        }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (channel.isWritable()) {
+            // As a task of its own: this event can fire inside a write of flush().
+            channel.eventLoop().execute(this::flush);
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        LOG.debug("Closing the peer connection with {}", channel.remoteAddress(), cause);
+        channel.close();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) throws Exception {
+        if (ticker != null) {
+            ticker.cancel(false);
+        }
+        outbox.clear();
+        receiver.closed();
+        super.channelInactive(context);
+    }
+}

@@ -1,0 +1,219 @@
+package dev.ordo.raft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.alipay.sofa.jraft.rpc.RpcRequests.ErrorResponse;
+import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteRequest;
+import com.google.protobuf.Message;
+import dev.ordo.raft.peer.Address;
+import dev.ordo.raft.peer.Service;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One group on three hosts, over real sockets and disks. */
+@Timeout(120)
+class RaftGroupTest {
+    private static final List<ReplicaId> VOTERS =
+            List.of(new ReplicaId(1, 1, 11), new ReplicaId(2, 1, 12), new ReplicaId(3, 1, 13));
+
+    @TempDir
+    Path data;
+
+    private final String name = "test-" + UUID.randomUUID();
+    private final List<Address> addresses = TestHost.freeAddresses(3);
+    private final Map<Integer, TestHost> hosts = new TreeMap<>();
+    private final Map<Integer, RaftGroup<Long>> replicas = new TreeMap<>();
+    private final List<String> acknowledged = new ArrayList<>();
+
+    @BeforeEach
+    void formCluster() {
+        List.of(1, 2, 3).forEach(this::start);
+        until(() -> hosts.values().stream()
+                .allMatch(host -> host.formation.cluster().isPresent()));
+        leader();
+    }
+
+    @AfterEach
+    void stopCluster() {
+        List.copyOf(hosts.keySet()).forEach(this::stop);
+    }
+
+    @Test
+    void acknowledgedEntriesOutliveTheirLeader() {
+        append(3, 10);
+        int old = leader();
+        stop(old);
+        append(3, 10);
+        start(old);
+        assertReplicasHoldAllThatWasAcknowledged();
+    }
+
+    @Test
+    void aRestartOfEveryHostLosesNothingThoughTheJournalWasRecycled() {
+        append(150, 50_000);
+        List.of(1, 2, 3).forEach(this::stop);
+        List.of(1, 2, 3).forEach(this::start);
+        append(1, 10);
+        assertReplicasHoldAllThatWasAcknowledged();
+    }
+
+    @Test
+    void aFollowerThatMissedMoreThanTheJournalHoldsCopiesOnlyWhatItLacks() {
+        append(100, 1_000);
+        assertReplicasHoldAllThatWasAcknowledged();
+        int follower = leader() % 3 + 1;
+        stop(follower);
+        append(200, 50_000);
+
+        start(follower);
+        assertReplicasHoldAllThatWasAcknowledged();
+        assertThat(hosts.get(follower).copiedRecords.get()).isBetween(100L, 200L);
+
+        // What it copied is its own now: it survives a restart, and the follower can lead with it.
+        stop(follower);
+        start(follower);
+        handOverTo(follower);
+        append(1, 10);
+        assertReplicasHoldAllThatWasAcknowledged();
+    }
+
+    @Test
+    void aFollowersBarrierCoversWhatTheLeaderAcknowledged() {
+        RaftGroup<Long> follower = replicas.get(leader() % 3 + 1);
+        assertReplicasHoldAllThatWasAcknowledged();
+        for (int i = 0; i < 5; i++) {
+            append(1, 10);
+            until(() -> passes(follower));
+            assertThat(TestHost.lines(follower)).isEqualTo(acknowledged);
+        }
+    }
+
+    @Test
+    void aLeaderWithoutAMajorityConfirmsNothing() {
+        int alone = leader();
+        List.of(1, 2, 3).stream().filter(id -> id != alone).forEach(this::stop);
+
+        until(() -> !replicas.get(alone).isLeader());
+        assertThatThrownBy(() -> replicas.get(alone).readBarrier().join()).hasCauseInstanceOf(NoLeaderException.class);
+    }
+
+    @Test
+    void aVoteAddressedToAnotherIncarnationIsNotCast() {
+        until(() -> hosts.get(1).network.isUp(2));
+        long term = replicas.get(2).term();
+        RequestVoteRequest request = RequestVoteRequest.newBuilder()
+                .setGroupId(name)
+                .setServerId(VOTERS.get(0).peerId().toString())
+                .setPeerId(new ReplicaId(2, 2, 12).peerId().toString())
+                .setTerm(term + 100)
+                .setLastLogTerm(term + 99)
+                .setLastLogIndex(1_000)
+                .setPreVote(false)
+                .build();
+
+        ByteBuffer reply = hosts.get(1)
+                .network
+                .ask(2, Service.RAFT_CONTROL, RaftMessages.encode(request), 10_000)
+                .join();
+
+        Message response = RaftMessages.decode(Unpooled.wrappedBuffer(reply));
+        assertThat(response).isInstanceOf(ErrorResponse.class);
+        assertThat(replicas.get(2).term()).isLessThan(term + 100);
+    }
+
+    @Test
+    void aRemovedReplicaNeverComesBack() {
+        append(1, 10);
+        hosts.get(3).raft.remove(Set.of(13));
+        stop(3);
+
+        assertThatThrownBy(() -> start(3)).hasMessageContaining("removed for good");
+        assertThat(hosts.get(3).raft.storedReplicas()).isEmpty();
+    }
+
+    private void start(int id) {
+        hosts.put(id, new TestHost(data.resolve("broker-" + id), id, addresses.get(id - 1), addresses));
+        GroupSpec spec = new GroupSpec(name, VOTERS.get(id - 1), VOTERS, List.of(), GroupSpec.Pace.CALM);
+        replicas.put(id, hosts.get(id).open(spec));
+    }
+
+    private void stop(int id) {
+        TestHost host = hosts.remove(id);
+        replicas.remove(id);
+        host.close();
+        assertThat(host.failures).isEmpty();
+    }
+
+    /** A leader that a majority has just confirmed. */
+    private int leader() {
+        return await().pollInterval(Duration.ofMillis(5))
+                .pollDelay(Duration.ZERO)
+                .atMost(Duration.ofSeconds(30))
+                .until(
+                        () -> replicas.keySet().stream()
+                                .filter(id -> replicas.get(id).isLeader() && passes(replicas.get(id)))
+                                .findFirst()
+                                .orElse(null),
+                        Objects::nonNull);
+    }
+
+    private void handOverTo(int id) {
+        until(() -> {
+            replicas.get(leader()).handOverTo(VOTERS.get(id - 1));
+            return leader() == id;
+        });
+    }
+
+    private void append(int count, int bytes) {
+        for (int i = 0; i < count; i++) {
+            String line = acknowledged.size() + "x".repeat(bytes);
+            // An election can interrupt a proposal; the next leader's log then says whether it got in.
+            for (RaftGroup<Long> leader = replicas.get(leader());
+                    leader.log().nextOffset() == acknowledged.size();
+                    leader = replicas.get(leader())) {
+                Long total = leader.propose(ByteBuffer.wrap(line.getBytes(UTF_8)))
+                        .exceptionally(interrupted -> null)
+                        .join();
+                assertThat(total).isIn(null, acknowledged.size() + 1L);
+            }
+            acknowledged.add(line);
+        }
+    }
+
+    private void assertReplicasHoldAllThatWasAcknowledged() {
+        for (RaftGroup<Long> replica : replicas.values()) {
+            until(() -> passes(replica));
+            assertThat(TestHost.lines(replica)).isEqualTo(acknowledged);
+        }
+    }
+
+    private static boolean passes(RaftGroup<?> replica) {
+        return replica.readBarrier()
+                .handle((passed, failure) -> failure == null)
+                .join();
+    }
+
+    private static void until(Callable<Boolean> condition) {
+        await().pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(30))
+                .until(condition);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.ordo.raft.peer;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.ordo.raft.TestHost;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class FormationTest {
+    @TempDir
+    Path data;
+
+    private final List<Address> peers = TestHost.freeAddresses(3);
+    private final List<TestHost> running = new ArrayList<>();
+
+    @AfterEach
+    void stopAll() {
+        running.forEach(TestHost::close);
+    }
+
+    @Test
+    void aClusterFormsOnlyOnceEveryFounderHasAnswered() {
+        TestHost first = start("a", 1, 0);
+        TestHost second = start("b", 2, 1);
+        await().until(() -> first.formation.awaited().equals(List.of(peers.get(2))));
+        assertThat(first.formation.formed()).isNotDone();
+
+        TestHost third = start("c", 3, 2);
+
+        ClusterIdentity cluster = first.formation.formed().join();
+        assertThat(cluster.founders()).containsOnlyKeys(1, 2, 3);
+        assertThat(second.formation.formed().join()).isEqualTo(cluster);
+        assertThat(third.formation.formed().join()).isEqualTo(cluster);
+        await().until(() -> first.network.isUp(3));
+        assertThat(first.network
+                        .ask(3, Service.FORWARD, out -> out.writeInt(7), 10_000)
+                        .join()
+                        .getInt())
+                .isEqualTo(7);
+    }
+
+    @Test
+    void aWipedBrokerCannotPassForItsOldSelf() {
+        List<TestHost> founders = form();
+        stop(founders.get(2));
+        await().until(() -> !founders.get(0).network.isUp(3));
+
+        TestHost wiped = start("empty", 3, 2);
+
+        assertThatThrownBy(wiped.formation.formed()::join).hasMessageContaining("by another data directory");
+        await().until(() -> !founders.get(0).network.refusals().isEmpty());
+        assertThat(founders.get(0).network.isUp(3)).isFalse();
+    }
+
+    @Test
+    void aBrokerOfAnotherClusterIsRefused() {
+        List<TestHost> founders = form();
+        stop(founders.get(2));
+
+        running.add(new TestHost(data.resolve("stranger"), 3, peers.get(2), List.of()));
+
+        await().untilAsserted(() -> assertThat(founders.get(0).network.refusals())
+                .singleElement()
+                .asString()
+                .contains("another cluster"));
+        assertThat(founders.get(0).network.isUp(3)).isFalse();
+    }
+
+    @Test
+    void twoFoundersWithOneIdFormNothing() {
+        TestHost first = start("a", 1, 0);
+        start("b", 2, 1);
+        start("c", 2, 2);
+
+        assertThatThrownBy(first.formation.formed()::join).hasMessageContaining("answer as broker 2");
+    }
+
+    @Test
+    void aDirectoryKeepsItsBrokerIdAndItsClusterSize() {
+        form().forEach(this::stop);
+
+        assertThatThrownBy(() -> start("a", 2, 0)).hasMessageContaining("belongs to broker 1, not 2");
+        assertThatThrownBy(() -> new TestHost(data.resolve("a"), 1, peers.get(0), List.of()))
+                .hasMessageContaining("a cluster of 3");
+    }
+
+    @Test
+    void brokersFindEachOtherAtNewAddresses() {
+        form().forEach(this::stop);
+
+        TestHost first = start("a", 1, 2);
+        start("c", 3, 0);
+
+        await().until(() -> first.network.isUp(3));
+        assertThat(first.network.isUp(2)).isFalse();
+    }
+
+    @Test
+    void aStrangerOnThePeerPortIsToldNothing() throws IOException {
+        start("a", 1, 0);
+        try (Socket socket = new Socket(peers.get(0).host(), peers.get(0).port())) {
+            socket.getOutputStream().write("POST / HTTP/1.1\r\nHost: x\r\n\r\n".getBytes(US_ASCII));
+            assertThat(socket.getInputStream().read()).isEqualTo(-1);
+        }
+    }
+
+    private List<TestHost> form() {
+        List<TestHost> founders = List.of(start("a", 1, 0), start("b", 2, 1), start("c", 3, 2));
+        founders.forEach(founder -> founder.formation.formed().join());
+        return founders;
+    }
+
+    private TestHost start(String directory, int id, int address) {
+        TestHost host = new TestHost(data.resolve(directory), id, peers.get(address), peers);
+        running.add(host);
+        return host;
+    }
+
+    private void stop(TestHost host) {
+        running.remove(host);
+        host.close();
+    }
+}
