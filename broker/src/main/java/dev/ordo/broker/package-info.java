@@ -1,4 +1,6 @@
-/** Shards, metadata, placement and the HTTP front end. */
+/**
+ * A broker: its settings, and the one place where its parts are wired together. Read {@link dev.ordo.broker.Broker}.
+ */
 @NullMarked
 package dev.ordo.broker;
 

@@ -1,0 +1,180 @@
+package dev.ordo.broker;
+
+import dev.ordo.raft.peer.Address;
+import dev.ordo.storage.log.ShardLogOptions;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A broker's settings, checked. Errors name a setting by its flag.
+ *
+ * @param url where clients reach this broker
+ * @param peers the founders' peer addresses; none for a cluster of one
+ */
+public record BrokerConfig(
+        int id,
+        Path data,
+        Address listen,
+        Address peerListen,
+        List<Address> peers,
+        URI url,
+        List<String> allowedHosts,
+        List<String> corsOrigins,
+        long journalBytes,
+        long segmentBytes) {
+
+    public static Builder builder(Path data) {
+        return new Builder(data);
+    }
+
+    /** The names, beyond loopback and the listening address, by which requests may address this broker. */
+    List<String> hostNames() {
+        return Stream.concat(Stream.of(url.getHost()), allowedHosts.stream()).toList();
+    }
+
+    /** Starts from the defaults: broker 1 of a cluster of one, on loopback. */
+    public static final class Builder {
+        private final Path data;
+        private int id = 1;
+        private String listen = "127.0.0.1:7400";
+        private String peerListen = "127.0.0.1:7500";
+        private List<String> peers = List.of();
+        private @Nullable String advertise;
+        private boolean insecure;
+        private List<String> allowedHosts = List.of();
+        private List<String> corsOrigins = List.of();
+        private long journalBytes = 1L << 30;
+        private long segmentBytes = ShardLogOptions.DEFAULT.segmentBytes();
+
+        private Builder(Path data) {
+            this.data = data;
+        }
+
+        public Builder id(int id) {
+            this.id = id;
+            return this;
+        }
+
+        public Builder listen(String address) {
+            listen = address;
+            return this;
+        }
+
+        public Builder peerListen(String address) {
+            peerListen = address;
+            return this;
+        }
+
+        public Builder peers(List<String> addresses) {
+            peers = addresses;
+            return this;
+        }
+
+        /** The URL that clients are told to use, where that is not the listening address. */
+        public Builder advertise(String url) {
+            advertise = url;
+            return this;
+        }
+
+        /** Allows listening on other addresses than loopback, with neither encryption nor credentials. */
+        public Builder insecure(boolean insecure) {
+            this.insecure = insecure;
+            return this;
+        }
+
+        public Builder allowedHosts(List<String> hosts) {
+            allowedHosts = hosts;
+            return this;
+        }
+
+        public Builder corsOrigins(List<String> origins) {
+            corsOrigins = origins;
+            return this;
+        }
+
+        public Builder journalBytes(long bytes) {
+            journalBytes = bytes;
+            return this;
+        }
+
+        public Builder segmentBytes(long bytes) {
+            segmentBytes = bytes;
+            return this;
+        }
+
+        /** Throws an {@link IllegalArgumentException} whose message is one line that names the setting. */
+        public BrokerConfig build() {
+            require(id >= 1, "--id must be 1 or more, not " + id);
+            require(journalBytes >= 1 << 20, "--journal-bytes must be 1MiB or more");
+            require(segmentBytes >= 64 << 10 && segmentBytes <= 1 << 30, "--segment-bytes must be from 64KiB to 1GiB");
+            Address http = listener("--listen", listen);
+            Address peer = listener("--peer-listen", peerListen);
+            require(!http.equals(peer), "--listen and --peer-listen are both " + http + ". Give each its own port.");
+            List<Address> founders =
+                    peers.stream().map(text -> address("--peers", text)).toList();
+            require(Set.copyOf(founders).size() == founders.size(), "--peers names an address twice");
+            return new BrokerConfig(
+                    id,
+                    data,
+                    http,
+                    peer,
+                    founders,
+                    url(http),
+                    List.copyOf(allowedHosts),
+                    List.copyOf(corsOrigins),
+                    journalBytes,
+                    segmentBytes);
+        }
+
+        private Address listener(String flag, String text) {
+            Address address = address(flag, text);
+            require(
+                    insecure || resolve(flag, address).isLoopbackAddress(),
+                    "%s %s would let anyone on the network read and write. Listen on 127.0.0.1, or add --insecure."
+                            .formatted(flag, address));
+            return address;
+        }
+
+        private URI url(Address http) {
+            if (advertise == null) {
+                require(
+                        !resolve("--listen", http).isAnyLocalAddress(),
+                        "--listen %s is no address that clients can be sent to. Add --advertise http://HOST:%d."
+                                .formatted(http, http.port()));
+                return URI.create("http://" + http);
+            }
+            require(
+                    advertise.matches("https?://([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:.]+])(:\\d{1,5})?/?"),
+                    "--advertise must be http://HOST:PORT, not " + advertise);
+            return URI.create(advertise.replaceFirst("/$", ""));
+        }
+
+        private static InetAddress resolve(String flag, Address address) {
+            try {
+                return InetAddress.getByName(address.host());
+            } catch (UnknownHostException e) {
+                throw new IllegalArgumentException("%s: the host %s is unknown".formatted(flag, address.host()), e);
+            }
+        }
+
+        private static Address address(String flag, String text) {
+            try {
+                return Address.parse(text);
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(flag + ": " + e.getMessage(), e);
+            }
+        }
+
+        private static void require(boolean condition, String message) {
+            if (!condition) {
+                throw new IllegalArgumentException(message);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.ordo.broker;
+
+import dev.ordo.broker.cluster.LocalReplicas;
+import dev.ordo.raft.RaftGroup;
+import dev.ordo.raft.RaftHost;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The meters of the JVM, the journal and the Raft groups. Shards and the front end keep their own. */
+final class BrokerMeters implements RaftHost.Events {
+    private final MeterRegistry registry;
+    private final Consumer<Throwable> failed;
+    private final Timer journalWrites;
+    private final Counter journalBytes;
+    private final Counter copiedRecords;
+    private final Counter elections;
+
+    BrokerMeters(MeterRegistry registry, Consumer<Throwable> failed) {
+        this.registry = registry;
+        this.failed = failed;
+        new JvmMemoryMetrics().bindTo(registry);
+        new JvmThreadMetrics().bindTo(registry);
+        new ProcessorMetrics().bindTo(registry);
+        new UptimeMetrics().bindTo(registry);
+        journalWrites = Timer.builder("ordo.journal.write")
+                .description("A write to the journal, with its fsync")
+                .register(registry);
+        journalBytes = Counter.builder("ordo.journal.written").baseUnit("bytes").register(registry);
+        copiedRecords = Counter.builder("ordo.copied.records")
+                .description("Records copied from a peer's shard log because its journal no longer held them")
+                .register(registry);
+        elections = Counter.builder("ordo.elections.won")
+                .description("Times that a replica on this broker became its group's leader")
+                .register(registry);
+    }
+
+    void watch(RaftHost host, LocalReplicas replicas) {
+        Gauge.builder("ordo.journal.size", host::journalBytes).baseUnit("bytes").register(registry);
+        Gauge.builder("ordo.replicas", () -> replicas.groups().count())
+                .description("Raft groups with a replica on this broker, the metadata's included")
+                .register(registry);
+        Gauge.builder(
+                        "ordo.leaders",
+                        () -> replicas.groups().filter(RaftGroup::isLeader).count())
+                .description("Raft groups that this broker leads")
+                .register(registry);
+    }
+
+    @Override
+    public void failed(Throwable cause) {
+        failed.accept(cause);
+    }
+
+    @Override
+    public void journalWritten(int bytes, long nanos) {
+        journalWrites.record(nanos, TimeUnit.NANOSECONDS);
+        journalBytes.increment(bytes);
+    }
+
+    @Override
+    public void copied(long records) {
+        copiedRecords.increment((double) records);
+    }
+
+    @Override
+    public void becameLeader() {
+        elections.increment();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.ordo.broker.cluster;
+
+import dev.ordo.broker.metadata.Change;
+import dev.ordo.broker.metadata.Member;
+import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.Topic;
+import dev.ordo.raft.RaftGroup;
+import dev.ordo.raft.ReplicaId;
+import dev.ordo.raft.peer.ClusterIdentity;
+import dev.ordo.raft.peer.PeerNetwork;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * The one thread that moves this broker toward what the metadata asks of it. Every step is safe to repeat, and is
+ * repeated until it holds, so a crash or a lost message at any point needs no handling of its own.
+ */
+public final class Caretaker implements AutoCloseable {
+    private static final int STARTING_RETRY_MILLIS = 25;
+    /** A broker that has just started is still replaying its journal, and would be slow to take the lead. */
+    private static final long SETTLING_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
+            1, new DefaultThreadFactory("ordo-caretaker", true), new ThreadPoolExecutor.DiscardPolicy());
+    private final Member self;
+    private final MetadataGroup metadata;
+    private final LocalReplicas replicas;
+    private final TopicAdmin topics;
+    private final Consumer<Throwable> failed;
+    private final CompletableFuture<Void> ready = new CompletableFuture<>();
+    private final Map<Integer, Long> upSinceNanos = new ConcurrentHashMap<>();
+    private final Set<RaftGroup<?>> caughtUp = ConcurrentHashMap.newKeySet();
+    private final Set<UUID> deletesUnderWay = ConcurrentHashMap.newKeySet();
+
+    public Caretaker(
+            Member self,
+            MetadataGroup metadata,
+            LocalReplicas replicas,
+            TopicAdmin topics,
+            PeerNetwork network,
+            Consumer<Throwable> failed) {
+        this.self = self;
+        this.metadata = metadata;
+        this.replicas = replicas;
+        this.topics = topics;
+        this.failed = failed;
+        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        network.watch(broker -> upSinceNanos.put(broker, System.nanoTime()));
+        metadata.watch(() -> thread.execute(step(this::followMetadata)));
+    }
+
+    public void start(ClusterIdentity cluster) {
+        thread.execute(step(() -> {
+            metadata.open(cluster);
+            catchUp();
+        }));
+        thread.scheduleWithFixedDelay(step(this::tidy), 1, 1, TimeUnit.SECONDS);
+    }
+
+    /** Completes once this broker has announced itself, and each of its replicas has caught up with its leader. */
+    public CompletableFuture<Void> ready() {
+        return ready;
+    }
+
+    /** Waits for the step under way, which may be opening or removing replicas. */
+    @Override
+    public void close() {
+        thread.shutdown();
+        try {
+            thread.awaitTermination(1, TimeUnit.MINUTES);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void followMetadata() {
+        replicas.reconcile();
+        replicas.sealDeleted();
+    }
+
+    private void catchUp() {
+        CompletableFuture<Void> announced = self.equals(metadata.known().member(self.id()))
+                ? CompletableFuture.completedFuture(null)
+                : metadata.propose(new Change.Announce(self));
+        announced
+                .thenCompose(done -> CompletableFuture.allOf(replicas.groups()
+                        .filter(group -> !caughtUp.contains(group))
+                        .map(group -> group.readBarrier().thenRun(() -> caughtUp.add(group)))
+                        .toArray(CompletableFuture[]::new)))
+                .whenComplete((all, behind) -> thread.execute(step(this::checkReady)));
+    }
+
+    private void checkReady() {
+        // The metadata that we have just caught up with may place more replicas here.
+        replicas.reconcile();
+        if (self.equals(metadata.known().member(self.id())) && replicas.groups().allMatch(caughtUp::contains)) {
+            caughtUp.clear();
+            ready.complete(null);
+        } else {
+            thread.schedule(step(this::catchUp), STARTING_RETRY_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void tidy() {
+        replicas.sealDeleted();
+        replicas.groups().forEach(this::returnLeadership);
+        if (metadata.group().filter(RaftGroup::isLeader).isPresent()) {
+            metadata.known().topics().stream().filter(Topic::deleting).forEach(this::resumeDelete);
+        }
+    }
+
+    /** Placement spreads the preferred leaders evenly, so after a fail-over the lead goes back to them. */
+    private void returnLeadership(RaftGroup<?> group) {
+        ReplicaId preferred = group.spec().preferredLeader();
+        Long since = upSinceNanos.get(preferred.broker());
+        if (since != null && System.nanoTime() - since > SETTLING_NANOS) {
+            group.handOverTo(preferred);
+        }
+    }
+
+    private void resumeDelete(Topic topic) {
+        if (deletesUnderWay.add(topic.id())) {
+            topics.resumeDelete(topic).whenComplete((done, unfinished) -> deletesUnderWay.remove(topic.id()));
+        }
+    }
+
+    private Runnable step(Runnable step) {
+        return () -> {
+            try {
+                step.run();
+            } catch (RuntimeException | Error e) {
+                failed.accept(e);
+            }
+        };
+    }
+}

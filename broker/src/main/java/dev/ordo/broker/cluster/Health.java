@@ -1,0 +1,110 @@
+package dev.ordo.broker.cluster;
+
+import dev.ordo.broker.core.Cluster;
+import dev.ordo.broker.metadata.Member;
+import dev.ordo.broker.metadata.Metadata;
+import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.Topic;
+import dev.ordo.protocol.BrokerStatus;
+import dev.ordo.protocol.ClusterStatus;
+import dev.ordo.raft.ReplicaId;
+import dev.ordo.raft.peer.ClusterIdentity;
+import dev.ordo.raft.peer.Formation;
+import dev.ordo.raft.peer.PeerNetwork;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/** The cluster's state in words, from what this broker can see. It needs no quorum. */
+public final class Health implements Cluster {
+    private static final int NAMED_SHARDS = 5;
+
+    private final Formation formation;
+    private final PeerNetwork network;
+    private final MetadataGroup metadata;
+    private final Census census;
+    private final BooleanSupplier ready;
+
+    public Health(
+            Formation formation, PeerNetwork network, MetadataGroup metadata, Census census, BooleanSupplier ready) {
+        this.formation = formation;
+        this.network = network;
+        this.metadata = metadata;
+        this.census = census;
+        this.ready = ready;
+    }
+
+    static BrokerStatus statusOf(Member member, boolean up) {
+        return new BrokerStatus(member.id(), member.url(), up ? "up" : "down", member.version());
+    }
+
+    @Override
+    public boolean ready() {
+        return ready.getAsBoolean();
+    }
+
+    @Override
+    public Optional<UUID> clusterId() {
+        return formation.cluster().map(ClusterIdentity::id);
+    }
+
+    @Override
+    public CompletableFuture<ClusterStatus> status() {
+        Metadata known = metadata.known();
+        return census.take().thenApply(leaders -> {
+            List<String> problems = problems(known, leaders);
+            List<BrokerStatus> brokers = known.members().stream()
+                    .map(member -> statusOf(member, census.isUp(member.id())))
+                    .toList();
+            return new ClusterStatus(clusterId().orElse(null), problems.isEmpty(), problems, brokers);
+        });
+    }
+
+    private List<String> problems(Metadata known, Census.Result leaders) {
+        List<String> problems = new ArrayList<>(network.refusals());
+        formation.awaited().forEach(peer -> problems.add("The cluster waits for its founder at " + peer));
+        for (Member member : known.members()) {
+            if (!census.isUp(member.id())) {
+                problems.add("Broker %d is down".formatted(member.id()));
+            } else if (member.url().isEmpty()) {
+                problems.add("Broker %d is starting".formatted(member.id()));
+            }
+        }
+        if (metadata.group()
+                .flatMap(group -> leaders.leaderOf(group.spec().voters()))
+                .isEmpty()) {
+            problems.add("The metadata has no leader, so topics cannot be created or deleted");
+        }
+        shards(known, "with no leader", group -> leaders.leaderOf(group).isEmpty())
+                .ifPresent(problems::add);
+        shards(known, "with a replica that is down or behind", leaders::hasLaggards)
+                .ifPresent(problems::add);
+        return problems;
+    }
+
+    /** As in "7 shards with no leader: orders/0, orders/3, ...". */
+    private static Optional<String> shards(Metadata known, String trouble, Predicate<List<ReplicaId>> affected) {
+        List<String> names = new ArrayList<>();
+        for (Topic topic : known.topics()) {
+            for (int shard = 0; shard < topic.shards().size(); shard++) {
+                if (affected.test(topic.shards().get(shard))) {
+                    names.add(topic.name() + "/" + shard);
+                }
+            }
+        }
+        if (names.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of("%d %s %s: %s%s"
+                .formatted(
+                        names.size(),
+                        names.size() == 1 ? "shard" : "shards",
+                        trouble,
+                        String.join(", ", names.subList(0, Math.min(NAMED_SHARDS, names.size()))),
+                        names.size() > NAMED_SHARDS ? ", ..." : ""));
+    }
+}

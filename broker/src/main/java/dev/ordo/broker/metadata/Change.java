@@ -1,0 +1,60 @@
+package dev.ordo.broker.metadata;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.UUID;
+
+/**
+ * An entry of the metadata group. Each is safe to repeat, and does nothing where it no longer fits; its proposer learns
+ * the result by reading the metadata afterwards.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "change")
+@JsonSubTypes({
+    @Type(value = Change.Announce.class, name = "announce"),
+    @Type(value = Change.Create.class, name = "create"),
+    @Type(value = Change.BeginDelete.class, name = "begin_delete"),
+    @Type(value = Change.FinishDelete.class, name = "finish_delete")
+})
+public sealed interface Change {
+    Metadata applyTo(Metadata metadata);
+
+    /** A broker has started. */
+    record Announce(Member member) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            return metadata.with(member);
+        }
+    }
+
+    /**
+     * The entry carries the finished placement, so that a later release replays it alike however it places replicas. It is
+     * void if another topic took the name, or the replica numbers, since it was worked out.
+     */
+    record Create(Topic topic) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            boolean fits = metadata.holderOf(topic.name()) == null
+                    && topic.shards().get(0).get(0).number() == metadata.nextReplicaNumber();
+            return fits ? metadata.with(topic, topic.shards().size() * topic.replicas()) : metadata;
+        }
+    }
+
+    /** Hides the topic, and has the leaders of its shards seal them. */
+    record BeginDelete(UUID topicId) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            Topic topic = metadata.topic(topicId);
+            return topic == null ? metadata : metadata.with(topic.markedDeleting(), 0);
+        }
+    }
+
+    /** Frees the name and the disk. Only for a topic whose shards are all sealed. */
+    record FinishDelete(UUID topicId) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            Topic topic = metadata.topic(topicId);
+            return topic == null ? metadata : metadata.without(topic);
+        }
+    }
+}

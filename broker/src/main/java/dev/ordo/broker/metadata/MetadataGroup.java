@@ -1,0 +1,120 @@
+package dev.ordo.broker.metadata;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.ordo.raft.GroupSpec;
+import dev.ordo.raft.RaftGroup;
+import dev.ordo.raft.RaftHost;
+import dev.ordo.raft.ReplicaId;
+import dev.ordo.raft.peer.ClusterIdentity;
+import dev.ordo.raft.peer.Payload;
+import dev.ordo.raft.peer.PeerNetwork;
+import dev.ordo.raft.peer.Service;
+import io.netty.buffer.ByteBufUtil;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** This broker's replica of the metadata. Every broker has one; the first three founders vote. */
+public final class MetadataGroup {
+    private static final int VOTERS = 3;
+    private static final int TIMEOUT_MILLIS = 2_000;
+
+    private final int brokerId;
+    private final RaftHost host;
+    private final PeerNetwork network;
+    private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
+    private volatile Metadata known = Metadata.NONE;
+    private volatile @Nullable RaftGroup<Metadata> group;
+
+    public MetadataGroup(int brokerId, RaftHost host, PeerNetwork network) {
+        this.brokerId = brokerId;
+        this.host = host;
+        this.network = network;
+        network.serve(
+                Service.METADATA,
+                (entry, reply) ->
+                        proposeHere(ByteBufUtil.getBytes(entry)).thenRun(() -> reply.accept(Payload.of(new byte[0]))));
+    }
+
+    /** Opens the replica, which waits for the disk. Until then nothing is known and nothing can be confirmed. */
+    public void open(ClusterIdentity cluster) {
+        List<Member> members = new ArrayList<>();
+        List<ReplicaId> replicas = new ArrayList<>();
+        for (int founder : cluster.founders().keySet()) {
+            members.add(new Member(founder, ClusterIdentity.FIRST_INCARNATION, "", ""));
+            replicas.add(new ReplicaId(founder, ClusterIdentity.FIRST_INCARNATION, replicas.size() + 1));
+        }
+        int voters = Math.min(VOTERS, replicas.size());
+        GroupSpec spec = new GroupSpec(
+                "metadata-" + cluster.id(),
+                replicas.get(cluster.founders().headMap(brokerId).size()),
+                replicas.subList(0, voters),
+                replicas.subList(voters, replicas.size()),
+                GroupSpec.Pace.BRISK);
+        Metadata founding = new Metadata(members, List.of(), replicas.size() + 1);
+        known = founding;
+        group = host.open(spec, log -> new MetadataState(founding, this::publish));
+        changed();
+    }
+
+    /** The watcher runs after each change, and must not block. */
+    public void watch(Runnable watcher) {
+        watchers.add(watcher);
+    }
+
+    public Optional<RaftGroup<?>> group() {
+        return Optional.ofNullable(group);
+    }
+
+    /** What this broker has heard so far, which may be behind. It needs no quorum. */
+    public Metadata known() {
+        return known;
+    }
+
+    /** The metadata with everything that was committed before the call; empty if no majority confirms it in time. */
+    public CompletableFuture<Optional<Metadata>> confirmed() {
+        RaftGroup<Metadata> replica = group;
+        return replica == null
+                ? completedFuture(Optional.empty())
+                : replica.readBarrier()
+                        .handle((passed, failure) -> Optional.of(known).filter(m -> failure == null));
+    }
+
+    /** Makes one attempt, through the leader. The future ends normally either way: {@link #confirmed} tells what came of it. */
+    public CompletableFuture<Void> propose(Change change) {
+        byte[] entry = MetadataState.encode(change);
+        ReplicaId leader = group().map(RaftGroup::leader).orElse(null);
+        return leader == null || leader.broker() == brokerId
+                ? proposeHere(entry)
+                : settled(network.ask(leader.broker(), Service.METADATA, Payload.of(entry), TIMEOUT_MILLIS));
+    }
+
+    private CompletableFuture<Void> proposeHere(byte[] entry) {
+        RaftGroup<Metadata> replica = group;
+        return replica == null || !replica.isLeader()
+                ? completedFuture(null)
+                : settled(replica.propose(ByteBuffer.wrap(entry)));
+    }
+
+    private static CompletableFuture<Void> settled(CompletableFuture<?> attempt) {
+        return attempt.<Void>handle((result, failure) -> null)
+                .completeOnTimeout(null, TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private void publish(Metadata metadata) {
+        known = metadata;
+        changed();
+    }
+
+    private void changed() {
+        // Raft replays nothing until there is a leader. Only a checkpoint lets a restart without one know its topics.
+        group().ifPresent(host::checkpoint);
+        watchers.forEach(Runnable::run);
+    }
+}

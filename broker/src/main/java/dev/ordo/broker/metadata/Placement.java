@@ -1,0 +1,80 @@
+package dev.ordo.broker.metadata;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ordo.protocol.ProblemException;
+import dev.ordo.raft.ReplicaId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+
+/**
+ * Spreads a new topic's replicas and leaders evenly: within the topic first, since one topic may carry all the load, and
+ * then over the cluster.
+ */
+final class Placement {
+    /** Each replica costs five threads and some memory, even when idle. */
+    static final int MAX_REPLICAS_PER_BROKER = 1_500;
+
+    private static final class Load {
+        final Member broker;
+        int leaders;
+        int replicas;
+
+        Load(Member broker) {
+            this.broker = broker;
+        }
+    }
+
+    private final Map<Integer, Load> loads = new HashMap<>();
+    private int nextNumber;
+
+    Placement(Metadata cluster) {
+        nextNumber = cluster.nextReplicaNumber();
+        cluster.members().forEach(member -> loads.put(member.id(), new Load(member)));
+        for (Topic topic : cluster.topics()) {
+            for (List<ReplicaId> shard : topic.shards()) {
+                load(shard.get(0)).leaders++;
+                shard.forEach(replica -> load(replica).replicas++);
+            }
+        }
+    }
+
+    /** Brokers that are down get replicas only if too few are up. */
+    List<List<ReplicaId>> place(int shards, int replicas, IntPredicate isUp) {
+        List<Load> ring = new ArrayList<>(loads.values());
+        if (ring.stream().filter(load -> isUp.test(load.broker.id())).count() >= replicas) {
+            ring.removeIf(load -> !isUp.test(load.broker.id()));
+        }
+        ring.sort(Comparator.<Load>comparingInt(load -> load.leaders)
+                .thenComparingInt(load -> load.replicas)
+                .thenComparingInt(load -> load.broker.id()));
+        List<List<ReplicaId>> placed = new ArrayList<>();
+        for (int shard = 0; shard < shards; shard++) {
+            List<ReplicaId> members = new ArrayList<>();
+            for (int rank = 0; rank < replicas; rank++) {
+                // Followers lie at even steps round the ring, which keeps a last, partial round of leaders even too.
+                members.add(replicaOn(ring.get((shard + rank * ring.size() / replicas) % ring.size())));
+            }
+            placed.add(List.copyOf(members));
+        }
+        return List.copyOf(placed);
+    }
+
+    private ReplicaId replicaOn(Load load) {
+        if (++load.replicas > MAX_REPLICAS_PER_BROKER) {
+            throw ProblemException.tooLarge(
+                    "the topic would put broker %d over its limit of %d replicas; use fewer shards, or delete a topic"
+                            .formatted(load.broker.id(), MAX_REPLICAS_PER_BROKER),
+                    MAX_REPLICAS_PER_BROKER);
+        }
+        return new ReplicaId(load.broker.id(), load.broker.incarnation(), nextNumber++);
+    }
+
+    private Load load(ReplicaId replica) {
+        return requireNonNull(loads.get(replica.broker()));
+    }
+}

@@ -1,0 +1,10 @@
+/**
+ * What the cluster has agreed on: its brokers, its topics and where their replicas are.
+ *
+ * <p>Read {@link dev.ordo.broker.metadata.Metadata} first. It is immutable; the metadata group's apply thread replaces it
+ * with each {@link dev.ordo.broker.metadata.Change}, and any thread may read the latest.
+ */
+@NullMarked
+package dev.ordo.broker.metadata;
+
+import org.jspecify.annotations.NullMarked;

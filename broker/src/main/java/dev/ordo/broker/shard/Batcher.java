@@ -1,0 +1,178 @@
+package dev.ordo.broker.shard;
+
+import dev.ordo.protocol.BatchSettings;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Message;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges the commands of all of a shard's producers into Raft entries, in the order that they came.
+ *
+ * <p>It adapts with no timer. An idle shard proposes at once; while an entry is in flight, what arrives joins the next;
+ * and once that is large enough to be worth a round of its own, it does not wait either.
+ */
+final class Batcher {
+    /** The shard's Raft group. */
+    interface Proposer {
+        boolean isLeader();
+
+        CompletableFuture<List<Message.Reply>> propose(ByteBuffer entry);
+    }
+
+    private record Waiting(Command command, long sinceNanos, CompletableFuture<Message.Reply> reply) {}
+
+    static final int MAX_ENTRIES_IN_FLIGHT = 6;
+    static final int PIPELINED_BYTES = 128 << 10;
+    /** Bounds the tags of commands that have no batch to count. */
+    private static final int MAX_COMMANDS = 65_536;
+
+    private static final Message.Failed OVERLOADED =
+            Refusals.notWritten(ErrorCode.OVERLOADED, "the broker has too many appends waiting; slow down");
+
+    private final Proposer group;
+    private final BatchSettings settings;
+    private final ShardResources resources;
+    private final ArrayDeque<Waiting> queue = new ArrayDeque<>();
+    private long queuedBytes;
+    private long queuedRecords;
+    private int entriesInFlight;
+    private boolean lingering;
+
+    Batcher(Proposer group, BatchSettings settings, ShardResources resources) {
+        this.group = group;
+        this.settings = settings;
+        this.resources = resources;
+    }
+
+    /** Never fails the future. */
+    CompletableFuture<Message.Reply> submit(Command command) {
+        if (!resources.tryReserve(command.bytes())) {
+            return CompletableFuture.completedFuture(OVERLOADED);
+        }
+        Waiting waiting = new Waiting(command, System.nanoTime(), new CompletableFuture<>());
+        synchronized (this) {
+            queue.add(waiting);
+            queuedBytes += command.bytes();
+            queuedRecords += command.records();
+        }
+        pump();
+        return waiting.reply();
+    }
+
+    private void pump() {
+        for (Runnable followUp; (followUp = proposeNext()) != null; ) {
+            followUp.run();
+        }
+    }
+
+    /** Proposes under the lock, which keeps the order. Returns what must happen outside it, or null if nothing was due. */
+    private synchronized @Nullable Runnable proposeNext() {
+        if (queue.isEmpty()) {
+            return null;
+        }
+        if (!group.isLeader()) {
+            Entry refused = takeEntry();
+            return () -> refused.fail(Refusals.NO_LEADER);
+        }
+        if (!isDue()) {
+            return null;
+        }
+        Entry entry = takeEntry();
+        entriesInFlight++;
+        CompletableFuture<List<Message.Reply>> applied =
+                group.propose(ShardEntry.encode(System.currentTimeMillis(), entry.commands));
+        // The requests' buffers would otherwise stay on the heap, beside their copy, for the whole round.
+        entry.commands.clear();
+        return () -> applied.whenComplete((replies, failure) -> {
+            synchronized (this) {
+                entriesInFlight--;
+            }
+            pump();
+            if (failure == null) {
+                entry.answer(replies);
+            } else {
+                entry.fail(Refusals.LEADER_LOST);
+            }
+        });
+    }
+
+    private boolean isDue() {
+        if (entriesInFlight >= MAX_ENTRIES_IN_FLIGHT) {
+            return false;
+        }
+        if (queuedBytes >= settings.maxBytes() || queuedRecords >= settings.maxRecords()) {
+            return true;
+        }
+        return hasLingered() && (entriesInFlight == 0 || queuedBytes >= PIPELINED_BYTES);
+    }
+
+    private boolean hasLingered() {
+        long left = TimeUnit.MILLISECONDS.toNanos(settings.lingerMs())
+                - (System.nanoTime() - queue.element().sinceNanos());
+        if (left > 0 && !lingering) {
+            lingering = true;
+            resources.after(left, () -> {
+                synchronized (this) {
+                    lingering = false;
+                }
+                pump();
+            });
+        }
+        return left <= 0;
+    }
+
+    /** The limits bound how commands are merged, so the first is taken whatever its size. */
+    private Entry takeEntry() {
+        Entry entry = new Entry(queue.element().sinceNanos());
+        do {
+            entry.add(queue.remove());
+        } while (!queue.isEmpty() && entry.hasRoomFor(queue.element().command()));
+        queuedBytes -= entry.bytes;
+        queuedRecords -= entry.records;
+        return entry;
+    }
+
+    private final class Entry {
+        final List<Command> commands = new ArrayList<>();
+        final List<CompletableFuture<Message.Reply>> replies = new ArrayList<>();
+        final long sinceNanos;
+        int bytes;
+        int records;
+
+        Entry(long sinceNanos) {
+            this.sinceNanos = sinceNanos;
+        }
+
+        boolean hasRoomFor(Command command) {
+            return bytes + command.bytes() <= settings.maxBytes()
+                    && records + command.records() <= settings.maxRecords()
+                    && commands.size() < MAX_COMMANDS;
+        }
+
+        void add(Waiting waiting) {
+            commands.add(waiting.command());
+            replies.add(waiting.reply());
+            bytes += waiting.command().bytes();
+            records += waiting.command().records();
+        }
+
+        void answer(List<Message.Reply> answers) {
+            resources.release(bytes);
+            resources.committed(records, bytes, System.nanoTime() - sinceNanos);
+            for (int i = 0; i < replies.size(); i++) {
+                replies.get(i).complete(answers.get(i));
+            }
+        }
+
+        void fail(Message.Failed failure) {
+            resources.release(bytes);
+            replies.forEach(reply -> reply.complete(failure));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.ordo.broker.shard;
+
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Message;
+import dev.ordo.protocol.Problem;
+import dev.ordo.protocol.Span;
+import dev.ordo.raft.RaftGroup;
+import dev.ordo.storage.DamagedDataException;
+import dev.ordo.storage.log.Excerpt;
+import dev.ordo.storage.log.ShardLog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads of a shard, on its leader. The log holds committed records only, so any record in it may be served. Only a claim
+ * about where the log ends needs a majority to confirm that this replica still leads.
+ */
+final class ShardReads {
+    private static final Logger LOG = LoggerFactory.getLogger(ShardReads.class);
+    private static final int MAX_FETCH_BYTES = 16 << 20;
+    private static final int MAX_WAIT_MILLIS = 60_000;
+
+    private final RaftGroup<?> group;
+    private final ShardLog log;
+    private final ShardState state;
+    private final WaitingReaders waiting;
+    private final ShardResources resources;
+
+    ShardReads(RaftGroup<?> group, ShardState state, WaitingReaders waiting, ShardResources resources) {
+        this.group = group;
+        this.state = state;
+        this.waiting = waiting;
+        this.resources = resources;
+        log = group.log();
+    }
+
+    CompletableFuture<Message.Reply> tail() {
+        CompletableFuture<Message.Reply> reply = new CompletableFuture<>();
+        onceConfirmed(reply, () -> reply.complete(new Message.Bounds(log.startOffset(), log.nextOffset())));
+        return reply;
+    }
+
+    CompletableFuture<Message.Reply> locate(long timestamp) {
+        CompletableFuture<Message.Reply> reply = new CompletableFuture<>();
+        onceConfirmed(reply, () -> fromDisk(reply, () -> new Message.Located(log.offsetAt(timestamp))));
+        return reply;
+    }
+
+    CompletableFuture<Message.Reply> fetch(Message.Fetch fetch) {
+        CompletableFuture<Message.Reply> reply = new CompletableFuture<>();
+        if (fetch.offset() < 0) {
+            reply.complete(failed(Problem.of(ErrorCode.INVALID_REQUEST, "an offset cannot be negative")));
+        } else if (fetch.fresh() || fetch.offset() > log.nextOffset()) {
+            onceConfirmed(reply, () -> awaitRecords(fetch, reply));
+        } else {
+            awaitRecords(fetch, reply);
+        }
+        return reply;
+    }
+
+    private void awaitRecords(Message.Fetch fetch, CompletableFuture<Message.Reply> reply) {
+        waiting.await(
+                () -> fetch.offset() == log.nextOffset() && group.isLeader() && !state.isSealed(),
+                TimeUnit.MILLISECONDS.toNanos(Math.min(fetch.waitMillis(), MAX_WAIT_MILLIS)),
+                reply,
+                () -> read(fetch.offset(), Math.min(fetch.maxBytes(), MAX_FETCH_BYTES), reply));
+    }
+
+    private void read(long offset, int maxBytes, CompletableFuture<Message.Reply> reply) {
+        long tail = log.nextOffset();
+        if (state.isSealed()) {
+            reply.complete(Refusals.DELETED);
+        } else if (offset > tail) {
+            String detail = "offset %d is beyond the log, whose next record will be %d".formatted(offset, tail);
+            reply.complete(
+                    failed(Problem.of(ErrorCode.OFFSET_BEYOND_TAIL, detail).with("next_offset", tail)));
+        } else if (offset == tail) {
+            reply.complete(group.isLeader() ? new Message.Records(tail, List.of()) : Refusals.NO_LEADER);
+        } else {
+            List<Excerpt> recent = log.readRecent(offset, maxBytes);
+            if (recent == null) {
+                fromDisk(reply, () -> records(log.read(offset, maxBytes)));
+            } else {
+                reply.complete(records(recent));
+            }
+        }
+    }
+
+    private Message.Records records(List<Excerpt> excerpts) {
+        List<Span> spans = new ArrayList<>(excerpts.size());
+        for (Excerpt excerpt : excerpts) {
+            spans.add(new Span(excerpt.firstOffset(), excerpt.count(), excerpt.timestamp(), excerpt.payload()));
+        }
+        return new Message.Records(log.nextOffset(), spans);
+    }
+
+    private void onceConfirmed(CompletableFuture<Message.Reply> reply, Runnable read) {
+        group.readBarrier().whenComplete((passed, failure) -> {
+            if (failure != null) {
+                reply.complete(Refusals.NO_LEADER);
+            } else if (state.isSealed()) {
+                reply.complete(Refusals.DELETED);
+            } else {
+                read.run();
+            }
+        });
+    }
+
+    private void fromDisk(CompletableFuture<Message.Reply> reply, Supplier<Message.Reply> read) {
+        resources.readFromDisk(() -> {
+            try {
+                if (!reply.isDone()) {
+                    reply.complete(read.get());
+                }
+            } catch (RuntimeException e) {
+                // A replica that closed under the read has not failed; the reader tries again elsewhere.
+                if (e instanceof DamagedDataException || group.isLeader()) {
+                    LOG.error("Cannot read {}: {}", group.spec().name(), e.getMessage());
+                    reply.complete(failed(Problem.of(ErrorCode.INTERNAL, "cannot read the log: " + e.getMessage())));
+                } else {
+                    reply.complete(Refusals.NO_LEADER);
+                }
+            }
+        });
+    }
+
+    private static Message.Failed failed(Problem problem) {
+        return new Message.Failed(problem);
+    }
+}
