@@ -63,6 +63,9 @@ final class Batcher {
                         newest == null ? 0 : Math.min(newest.batch.records().size(), BatchMemory.FULL_BATCH_BYTES);
                 newest = new Filling(Math.max(expected, RecordBatch.HEADER_BYTES + size));
                 newest.add(event, size, receipt);
+                if (!newest.hasRoomFor(size)) {
+                    newest.batch.seal();
+                }
                 newest.submit();
             }
         }
