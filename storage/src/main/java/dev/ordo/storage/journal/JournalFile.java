@@ -2,12 +2,12 @@ package dev.ordo.storage.journal;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.sun.nio.file.ExtendedOpenOption;
 import dev.ordo.storage.file.Disk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 
 /**
@@ -19,6 +19,19 @@ record JournalFile(Path path, long number, int preparedBytes) {
     static final String SUFFIX = ".journal";
 
     private static final ByteBuffer ZEROS = alignedBuffer(512 << 10);
+
+    private static final OpenOption DIRECT = directOption();
+
+    /** By name, because newer compilers warn of any mention of this class and the warning cannot be suppressed. */
+    private static OpenOption directOption() {
+        try {
+            return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                    .getField("DIRECT")
+                    .get(null);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Ordo needs a Java runtime with the module jdk.unsupported", e);
+        }
+    }
 
     static JournalFile in(Path directory, long number, int preparedBytes) {
         return new JournalFile(directory.resolve(number + SUFFIX), number, preparedBytes);
@@ -51,7 +64,7 @@ record JournalFile(Path path, long number, int preparedBytes) {
 
     AsynchronousFileChannel openForWriting() throws IOException {
         try {
-            return Disk.open(path, WRITE, ExtendedOpenOption.DIRECT);
+            return Disk.open(path, WRITE, DIRECT);
         } catch (IOException | UnsupportedOperationException noDirectIo) {
             return Disk.open(path, WRITE);
         }

@@ -2,6 +2,7 @@ package dev.ordo.storage.log;
 
 import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.RecentBytes;
+import dev.ordo.storage.file.Disk;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,6 +50,18 @@ public final class ShardLog implements AutoCloseable {
             Path replicaDirectory, ShardLogOptions options, RecentBytes recent, byte @Nullable [] manifest) {
         return new ShardLog(
                 replicaDirectory, options, recent, manifest == null ? Manifest.EMPTY : Manifest.decode(manifest));
+    }
+
+    /**
+     * Loads Chronicle, which would otherwise delay a process's first append by some hundreds of milliseconds. Creates
+     * the scratch directory, and deletes it with all that is in it.
+     */
+    public static void warmUp(Path scratchDirectory) {
+        try (ShardLog log = open(scratchDirectory, ShardLogOptions.DEFAULT, new RecentBytes(0), null)) {
+            log.append(0, 1, ByteBuffer.allocate(1));
+        } finally {
+            Disk.deleteTree(scratchDirectory);
+        }
     }
 
     public long startOffset() {
@@ -179,6 +192,7 @@ public final class ShardLog implements AutoCloseable {
             List<Segment> joined = new ArrayList<>(chain.segments());
             joined.addAll(staging.take(end, nextOffset));
             chain.replace(joined);
+            recent.clear();
             this.nextOffset = nextOffset;
         } else if (nextOffset < end) {
             List<Segment> shorter = chain.sealedWithin(0, nextOffset);
