@@ -20,7 +20,7 @@ public record Budgets(
         Budget reads,
         Budget waits,
         Budget connections) {
-    /** While {@link #reads} is full, a client that takes nothing for this long is dropped, so that others can read. */
+    /** While a budget is full, a client that sits on its part for this long is dropped, so that others get a turn. */
     public static final Duration STALL_UNDER_PRESSURE = Duration.ofSeconds(5);
 
     public static Budgets defaults() {

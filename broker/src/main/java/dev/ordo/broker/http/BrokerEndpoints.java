@@ -12,6 +12,7 @@ import dev.ordo.protocol.ProblemException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
 import java.util.Map;
 import java.util.UUID;
 
@@ -53,14 +54,18 @@ final class BrokerEndpoints {
     }
 
     Future<Response> stream(Exchange exchange) {
-        if (!exchange.request().canUpgradeToWebSocket()) {
-            throw ProblemException.invalid("this path is the SDK's WebSocket; over plain HTTP, use /v1/topics");
+        HttpServerRequest request = exchange.request();
+        // Vert.x would refuse a bad handshake too, but not with a problem document.
+        if (!request.canUpgradeToWebSocket()
+                || !request.headers().contains("sec-websocket-key")
+                || !"13".equals(request.getHeader("sec-websocket-version"))) {
+            throw ProblemException.invalid(
+                    "this path takes only a WebSocket handshake of version 13; over plain HTTP, use /v1/topics");
         }
         UUID clusterId = cluster.clusterId()
                 .orElseThrow(() -> new ProblemException(
                         ErrorCode.UNAVAILABLE, "the cluster has not formed yet; start all its founding brokers"));
-        return exchange.request()
-                .toWebSocket()
+        return request.toWebSocket()
                 .recover(failure -> Future.failedFuture(
                         ProblemException.invalid("the WebSocket handshake failed: " + failure.getMessage())))
                 .map(socket -> {

@@ -5,6 +5,7 @@ import dev.ordo.broker.budget.Budgets;
 import dev.ordo.broker.http.exchange.Loop;
 import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.impl.HttpServerConnection;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * The connections of one event loop. Whenever it is a client's turn, to take an answer or to send a request's head,
@@ -73,16 +75,20 @@ final class Connections {
         });
     }
 
-    /** Hands the turn to the client. If {@code last}, what it still sends of this request is read and thrown away. */
-    void answered(HttpServerRequest request, Future<Void> sent, boolean last) {
+    /** Sends an answer, and hands the turn to the client. If {@code last}, what it still sends of this request is read and thrown away. */
+    void answer(HttpServerRequest request, Supplier<Future<Void>> send, boolean last) {
         State state = open.get(request.connection());
         if (state == null) {
+            send.get();
             return;
         }
+        // The state first: ending a response can start the next pipelined request.
+        Promise<Void> sent = Promise.promise();
         state.serving = false;
         state.clientTurnSinceNanos = System.nanoTime();
-        state.lastAnswer = sent;
+        state.lastAnswer = sent.future();
         state.closing = last;
+        send.get().onComplete(sent);
         if (last && request.isEnded()) {
             request.connection().close();
         } else if (last) {
@@ -101,8 +107,9 @@ final class Connections {
 
     private boolean isOverdue(State state, long nowNanos) {
         long waited = nowNanos - state.clientTurnSinceNanos;
-        boolean hoarding =
-                !state.lastAnswer.isComplete() && loop.budgets().reads().isFull();
+        boolean hoarding = !state.lastAnswer.isComplete()
+                && (loop.budgets().reads().isFull()
+                        || loop.budgets().httpWrites().isFull());
         return !state.serving
                 && (waited > loop.timeouts().idle().toNanos()
                         || (state.closing && waited > LINGER_NANOS)

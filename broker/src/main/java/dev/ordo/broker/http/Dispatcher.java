@@ -101,7 +101,7 @@ final class Dispatcher {
         if (last) {
             request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
         }
-        connections.answered(request, exchange.send(response), last);
+        connections.answer(request, () -> exchange.send(response), last);
     }
 
     private static boolean declaresBody(HttpServerRequest request) {

@@ -143,7 +143,10 @@ final class BodyParser {
 
     private void skipOrRefuse(String unit, int number, Problem problem) {
         if (!options.skipsInvalid()) {
-            throw at(unit + " " + number, problem.with(unit, number));
+            // A document that spans lines fails here, and the parser's words alone would not say why.
+            String rule =
+                    options.format() == BodyFormat.NDJSON ? " (NDJSON is one value a line, ended by LF or CRLF)" : "";
+            throw at(unit + " " + number + rule, problem.with(unit, number));
         }
         skipped.add(unit, number, problem);
     }

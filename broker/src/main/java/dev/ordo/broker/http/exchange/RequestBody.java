@@ -1,6 +1,7 @@
 package dev.ordo.broker.http.exchange;
 
 import dev.ordo.broker.budget.Budget;
+import dev.ordo.broker.budget.Budgets;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.Units;
@@ -20,6 +21,7 @@ public final class RequestBody {
     private final Promise<RequestBody> whole = Promise.promise();
     private byte[] array = new byte[0];
     private int length;
+    private Runnable cancelTimer = () -> {};
 
     private RequestBody(int limit, int expected, Budget.Lease lease) {
         this.limit = limit;
@@ -43,12 +45,7 @@ public final class RequestBody {
         }
         RequestBody body = new RequestBody(
                 limit, (int) expected, exchange.hold(loop.budgets().httpWrites().take(0)));
-        Runnable cancelTimer = loop.schedule(
-                loop.timeouts().body().toMillis(),
-                () -> body.whole.tryFail(new ProblemException(
-                        ErrorCode.TIMEOUT,
-                        "the body did not arrive within %s; send it faster, or in smaller requests"
-                                .formatted(Units.formatDuration(loop.timeouts().body())))));
+        body.watch(loop, loop.timeouts().body().toMillis());
         request.handler(body::add);
         request.endHandler(ignored -> body.whole.tryComplete(body));
         request.exceptionHandler(cause -> body.whole.tryFail(
@@ -58,7 +55,7 @@ public final class RequestBody {
             request.response().writeContinue();
         }
         return body.whole.future().andThen(done -> {
-            cancelTimer.run();
+            body.cancelTimer.run();
             // The connection keeps the request, and through these handlers the array, until the client is done.
             if (!request.isEnded()) {
                 request.handler(null).endHandler(null).exceptionHandler(null);
@@ -78,6 +75,23 @@ public final class RequestBody {
     /** Charges the request with what it has made of the body, in place of the guess made while the body arrived. */
     public void chargeProducts(long bytes) {
         lease.resize(array.length + bytes);
+    }
+
+    /** Ends a body that is late, or that is slow while others are being refused for want of memory. */
+    private void watch(Loop loop, long millisLeft) {
+        long step = Math.min(millisLeft, Budgets.STALL_UNDER_PRESSURE.toMillis());
+        cancelTimer = loop.schedule(step, () -> {
+            if (step == millisLeft) {
+                whole.tryFail(new ProblemException(
+                        ErrorCode.TIMEOUT,
+                        "the body did not arrive within %s; send it faster, or in smaller requests"
+                                .formatted(Units.formatDuration(loop.timeouts().body()))));
+            } else if (loop.budgets().httpWrites().isFull()) {
+                whole.tryFail(overloaded());
+            } else {
+                watch(loop, millisLeft - step);
+            }
+        });
     }
 
     private void add(Buffer chunk) {
