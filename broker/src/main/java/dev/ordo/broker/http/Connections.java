@@ -12,6 +12,7 @@ import io.vertx.core.http.impl.HttpServerConnection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
@@ -77,11 +78,8 @@ final class Connections {
 
     /** Sends an answer, and hands the turn to the client. If {@code last}, what it still sends of this request is read and thrown away. */
     void answer(HttpServerRequest request, Supplier<Future<Void>> send, boolean last) {
-        State state = open.get(request.connection());
-        if (state == null) {
-            send.get();
-            return;
-        }
+        // Sending frees the request's memory, so it is done for a connection that has closed, too.
+        State state = Objects.requireNonNullElseGet(open.get(request.connection()), State::new);
         // The state first: ending a response can start the next pipelined request.
         Promise<Void> sent = Promise.promise();
         state.serving = false;

@@ -6,7 +6,7 @@ import dev.ordo.broker.core.Logs;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Problem;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,7 +29,7 @@ final class Requests {
     private final Budgets budgets;
     private final Outflow outflow;
     private final AtomicLong bytes = new AtomicLong();
-    private final Set<CompletableFuture<Message.Reply>> fetches = ConcurrentHashMap.newKeySet();
+    private final Map<Budget.Lease, CompletableFuture<Message.Reply>> fetches = new ConcurrentHashMap<>();
 
     Requests(Logs logs, Budgets budgets, Outflow outflow) {
         this.logs = logs;
@@ -61,7 +61,7 @@ final class Requests {
 
     /** Appends run their course, since they may be written already. */
     void close() {
-        fetches.forEach(fetch -> fetch.cancel(false));
+        fetches.values().forEach(fetch -> fetch.cancel(false));
     }
 
     /** Too many fetches are refused rather than held back: they can wait for long, and appends would wait behind. */
@@ -77,9 +77,9 @@ final class Requests {
                 Math.min(asked.waitMillis(), MAX_WAIT_MILLIS),
                 asked.fresh()));
         Budget.Lease lease = budgets.waits().take(1);
-        fetches.add(reply);
+        fetches.put(lease, reply);
         reply.whenComplete((answer, cancelled) -> {
-            fetches.remove(reply);
+            fetches.remove(lease);
             lease.close();
             if (answer != null) {
                 boolean takesRoom = answer instanceof Message.Records records
