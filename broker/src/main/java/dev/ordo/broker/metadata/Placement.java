@@ -23,9 +23,16 @@ final class Placement {
         final Member broker;
         int leaders;
         int replicas;
+        int newReplicas;
 
         Load(Member broker) {
             this.broker = broker;
+        }
+
+        Load take() {
+            replicas++;
+            newReplicas++;
+            return this;
         }
     }
 
@@ -52,20 +59,30 @@ final class Placement {
         ring.sort(Comparator.<Load>comparingInt(load -> load.leaders)
                 .thenComparingInt(load -> load.replicas)
                 .thenComparingInt(load -> load.broker.id()));
-        List<List<ReplicaId>> placed = new ArrayList<>();
+        // All leaders first, so that followers fill in around them.
+        List<List<Load>> groups = new ArrayList<>();
         for (int shard = 0; shard < shards; shard++) {
-            List<ReplicaId> members = new ArrayList<>();
-            for (int rank = 0; rank < replicas; rank++) {
-                // Followers lie at even steps round the ring, which keeps a last, partial round of leaders even too.
-                members.add(replicaOn(ring.get((shard + rank * ring.size() / replicas) % ring.size())));
-            }
-            placed.add(List.copyOf(members));
+            groups.add(new ArrayList<>(List.of(ring.get(shard % ring.size()).take())));
         }
-        return List.copyOf(placed);
+        for (List<Load> group : groups) {
+            int leader = ring.indexOf(group.get(0));
+            while (group.size() < replicas) {
+                group.add(ring.stream()
+                        .filter(load -> !group.contains(load))
+                        .min(Comparator.<Load>comparingInt(load -> load.newReplicas)
+                                .thenComparingInt(load -> load.replicas)
+                                .thenComparingInt(load -> Math.floorMod(ring.indexOf(load) - leader, ring.size())))
+                        .orElseThrow()
+                        .take());
+            }
+        }
+        return groups.stream()
+                .map(group -> group.stream().map(this::replicaOn).toList())
+                .toList();
     }
 
     private ReplicaId replicaOn(Load load) {
-        if (++load.replicas > MAX_REPLICAS_PER_BROKER) {
+        if (load.replicas > MAX_REPLICAS_PER_BROKER) {
             throw ProblemException.tooLarge(
                     "the topic would put broker %d over its limit of %d replicas; use fewer shards, or delete a topic"
                             .formatted(load.broker.id(), MAX_REPLICAS_PER_BROKER),

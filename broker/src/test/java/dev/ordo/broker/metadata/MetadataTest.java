@@ -71,7 +71,8 @@ class MetadataTest {
         assertThat(all).map(ReplicaId::number).doesNotHaveDuplicates();
         assertThat(unevenness(groups.stream().map(group -> group.get(0)).toList(), brokers))
                 .isLessThanOrEqualTo(1);
-        assertThat(unevenness(all, brokers)).isLessThanOrEqualTo(1);
+        // A later topic's leader must go where leaders are fewest, even if that broker has its share of replicas.
+        assertThat(unevenness(all, brokers)).isLessThanOrEqualTo(topics == 1 ? 1 : 2);
     }
 
     @Test

@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
  * Everything above names brokers by id, so an address can change without Raft knowing. Calls go out on the connections
  * that we dialled, and come in on those that we accepted.
  */
+@SuppressWarnings("EnumOrdinal") // The order of the services is part of the protocol.
 public final class PeerNetwork implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeerNetwork.class);
     private static final int REDIAL_MILLIS = 100;
