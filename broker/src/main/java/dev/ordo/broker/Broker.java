@@ -130,12 +130,12 @@ public final class Broker implements AutoCloseable {
         Address http = config.listen();
         FrontEndOptions options = new FrontEndOptions(
                 id, http.socketHost(), http.port(), EVENT_LOOPS, config.hostNames(), config.corsOrigins());
-        own(bound("--listen", http, FrontEnd.start(vertx, options, router, topics, health, registry))::close);
+        own(bound("--listen", http, FrontEnd.start(vertx, options, router, topics, health, registry)));
         bound("--peer-listen", config.peerListen(), network.start(config.peerListen(), EVENT_LOOPS));
 
         caretaker.ready().thenRun(() -> ready.complete(null));
         formation.formed().thenAccept(caretaker::start).exceptionally(refused -> {
-            fail(refused.getCause());
+            fail(requireNonNullElse(refused.getCause(), refused));
             return null;
         });
     }
@@ -157,10 +157,11 @@ public final class Broker implements AutoCloseable {
         try {
             return listening.join();
         } catch (CompletionException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
             throw new StartupException(
                     "Cannot listen on %s: %s. Stop whatever uses it, or choose another with %s."
-                            .formatted(address, e.getCause().getMessage(), flag),
-                    e.getCause());
+                            .formatted(address, cause.getMessage(), flag),
+                    cause);
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.ordo.broker.metadata;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.UUID;
 
@@ -11,10 +10,10 @@ import java.util.UUID;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "change")
 @JsonSubTypes({
-    @Type(value = Change.Announce.class, name = "announce"),
-    @Type(value = Change.Create.class, name = "create"),
-    @Type(value = Change.BeginDelete.class, name = "begin_delete"),
-    @Type(value = Change.FinishDelete.class, name = "finish_delete")
+    @JsonSubTypes.Type(value = Change.Announce.class, name = "announce"),
+    @JsonSubTypes.Type(value = Change.Create.class, name = "create"),
+    @JsonSubTypes.Type(value = Change.BeginDelete.class, name = "begin_delete"),
+    @JsonSubTypes.Type(value = Change.FinishDelete.class, name = "finish_delete")
 })
 public sealed interface Change {
     Metadata applyTo(Metadata metadata);

@@ -91,17 +91,15 @@ public final class Formation {
             return Optional.of(existing);
         }
         if (existing != null) {
-            throw new FormationException(
-                    existing.founders().containsKey(brokerId)
+            throw new FormationException((existing.founders().containsKey(brokerId)
                             ? "The cluster at %s knows broker %d by another data directory, and an empty one cannot take its place. Check --id and --data."
-                            : "The cluster at %s was founded without broker %d, and cannot take in more brokers. Check --id and --peers.",
-                    address,
-                    brokerId);
+                            : "The cluster at %s was founded without broker %d, and cannot take in more brokers. Check --id and --peers.")
+                    .formatted(address, brokerId));
         }
         if (!other.peers().equals(own.peers())) {
             throw new FormationException(
-                    "The broker at %s was started with --peers %s. Give every founder the same list.",
-                    address, String.join(",", other.peers()));
+                    "The broker at %s was started with --peers %s. Give every founder the same list."
+                            .formatted(address, String.join(",", other.peers())));
         }
         return heard.size() < peers.size() ? Optional.empty() : Optional.of(found(own));
     }
@@ -111,8 +109,8 @@ public final class Formation {
         heard.forEach((address, founder) -> {
             if (founders.put(founder.brokerId(), founder.directoryId()) != null) {
                 throw new FormationException(
-                        "Two of --peers answer as broker %d, one of them %s. Give each broker its own --id.",
-                        founder.brokerId(), address);
+                        "Two of --peers answer as broker %d, one of them %s. Give each broker its own --id."
+                                .formatted(founder.brokerId(), address));
             }
         });
         ClusterIdentity founded = ClusterIdentity.foundedBy(founders);
@@ -130,16 +128,15 @@ public final class Formation {
 
     private ClusterIdentity resume(Membership membership) {
         if (membership.brokerId() != brokerId) {
-            throw new FormationException(
-                    "The data directory belongs to broker %d, not %d. Check --id and --data.",
-                    membership.brokerId(), brokerId);
+            throw new FormationException("The data directory belongs to broker %d, not %d. Check --id and --data."
+                    .formatted(membership.brokerId(), brokerId));
         }
         ClusterIdentity stored = ClusterIdentity.parse(membership.clusterId(), membership.founders());
         int given = Math.max(1, peers.size());
         if (stored.founders().size() != given) {
             throw new FormationException(
-                    "The data directory belongs to a cluster of %d, but --peers makes it one of %d. Check --peers and --data.",
-                    stored.founders().size(), given);
+                    "The data directory belongs to a cluster of %d, but --peers makes it one of %d. Check --peers and --data."
+                            .formatted(stored.founders().size(), given));
         }
         return stored;
     }

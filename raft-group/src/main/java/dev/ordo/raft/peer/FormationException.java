@@ -2,7 +2,7 @@ package dev.ordo.raft.peer;
 
 /** This broker cannot be part of the cluster that its settings name. The message says why, in one line. */
 public final class FormationException extends RuntimeException {
-    FormationException(String format, Object... arguments) {
-        super(format.formatted(arguments));
+    FormationException(String message) {
+        super(message);
     }
 }
