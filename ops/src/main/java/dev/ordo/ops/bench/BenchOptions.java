@@ -1,0 +1,80 @@
+package dev.ordo.ops.bench;
+
+import dev.ordo.ops.terminal.Failure;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that {@code ordo bench} and {@code compare} share. */
+public final class BenchOptions {
+    @Option(
+            names = "--workload",
+            split = ",",
+            paramLabel = "NAME",
+            description = "bulk-global, bulk-sharded, bulk-large, one-writer, many-writers, steady or wide-bulk."
+                    + " Default: all.")
+    List<String> workloads = new ArrayList<>();
+
+    @Option(names = "--quick", description = "Short stages and one run: a check, not a measurement.")
+    boolean quick;
+
+    @Option(names = "--cluster-warm-up", paramLabel = "TIME", description = "Mixed load before the first workload.")
+    @Nullable
+    Duration clusterWarmUp;
+
+    @Option(names = "--warm-up", paramLabel = "TIME", description = "The longest warm-up of each workload.")
+    @Nullable
+    Duration warmUp;
+
+    @Option(names = "--measure", paramLabel = "TIME", description = "The length of each measured run.")
+    @Nullable
+    Duration measure;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Measured runs of each workload.")
+    @Nullable
+    Integer runs;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Where local brokers get a directory, removed afterwards. Default: the current directory.")
+    Path data = Path.of(".");
+
+    @Option(
+            names = "--broker-flag",
+            paramLabel = "FLAG",
+            description = "A further JVM flag for local Ordo brokers, such as a profiler's. May be repeated.")
+    List<String> brokerFlags = new ArrayList<>();
+
+    public List<Workload> workloads() {
+        return workloads.isEmpty()
+                ? List.of(Workload.values())
+                : workloads.stream().map(Workload::named).distinct().toList();
+    }
+
+    public Schedule schedule(Schedule usual) {
+        Schedule base = quick ? Schedule.ofSeconds(3, 2, 1, 2, 1) : usual;
+        Schedule chosen = new Schedule(
+                Objects.requireNonNullElse(clusterWarmUp, base.clusterWarmUp()),
+                Objects.requireNonNullElse(warmUp, base.warmUp()),
+                base.sweep(),
+                Objects.requireNonNullElse(measure, base.measure()),
+                Objects.requireNonNullElse(runs, base.runs()));
+        if (chosen.runs() < 1 || chosen.measure().isZero()) {
+            throw Failure.usage("--runs and --measure must be above zero");
+        }
+        return chosen;
+    }
+
+    public Path data() {
+        return data;
+    }
+
+    public Contender ordo() {
+        return new Contender(Comparison.ORDO, scratch -> OrdoService.local(scratch, brokerFlags));
+    }
+}

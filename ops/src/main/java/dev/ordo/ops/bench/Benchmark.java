@@ -1,0 +1,148 @@
+package dev.ordo.ops.bench;
+
+import dev.ordo.ops.bench.Result.Trial;
+import dev.ordo.ops.terminal.Signals;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one service through workloads: warm up, choose the producer's settings, measure. */
+final class Benchmark {
+    private static final Duration READER_PATIENCE = Duration.ofSeconds(60);
+
+    /** A topic beyond this size is replaced before a measured run, which would else pay for earlier runs' writeback. */
+    private static final long HEAVY_BYTES = 256L << 20;
+
+    private final Service service;
+    private final @Nullable Scratch scratch;
+    private final Schedule schedule;
+    private final Consumer<String> progress;
+
+    /** The scratch directory is where the service keeps its files, if it runs on this machine. */
+    Benchmark(Service service, @Nullable Scratch scratch, Schedule schedule, Consumer<String> progress) {
+        this.service = service;
+        this.scratch = scratch;
+        this.schedule = schedule;
+        this.progress = progress;
+    }
+
+    /** Small writes come first: bulk alone makes too few requests for the code of a request to be compiled. */
+    void warmUpCluster() throws IOException, InterruptedException {
+        if (schedule.clusterWarmUp().isZero()) {
+            return;
+        }
+        Duration third = schedule.clusterWarmUp().dividedBy(3);
+        progress.accept("warming up for %d s".formatted(schedule.clusterWarmUp().toSeconds()));
+        warmUpWith(Workload.MANY_WRITERS, third.multipliedBy(2));
+        warmUpWith(Workload.BULK_SHARDED, third);
+    }
+
+    Result measure(Workload workload) throws IOException, InterruptedException {
+        List<Map<String, String>> choices = service.producerSettings(workload);
+        try (Stage stage = new Stage(workload)) {
+            WarmUp warmUp = WarmUp.untilLevel(stage.load(choices.get(0)), schedule.warmUp());
+            progress.accept(workload + ": " + warmUp);
+
+            List<Trial> sweep = choices.size() > 1 ? sweep(stage, choices) : List.of();
+            Map<String, String> settings = sweep.isEmpty() ? choices.get(0) : best(workload, sweep);
+
+            List<Run> runs = new ArrayList<>();
+            while (runs.size() < schedule.runs()) {
+                if (workload.isBulk()) {
+                    stage.dropHeavyTopic();
+                }
+                Run run = stage.load(settings).run(schedule.measure());
+                runs.add(run);
+                progress.accept("%s: run %d of %d: %s".formatted(workload, runs.size(), schedule.runs(), run));
+            }
+            return new Result(workload, warmUp, sweep, settings, runs);
+        }
+    }
+
+    private void warmUpWith(Workload workload, Duration duration) throws IOException, InterruptedException {
+        try (Stage stage = new Stage(workload)) {
+            stage.load(service.producerSettings(workload).get(0)).run(duration);
+        }
+    }
+
+    private List<Trial> sweep(Stage stage, List<Map<String, String>> choices) throws InterruptedException {
+        List<Trial> sweep = new ArrayList<>();
+        if (!schedule.sweep().isZero()) {
+            for (Map<String, String> settings : choices) {
+                Run run = stage.load(settings).run(schedule.sweep());
+                sweep.add(new Trial(settings, run));
+                progress.accept("%s: %s: %s".formatted(stage.workload, settings, run));
+            }
+        }
+        return sweep;
+    }
+
+    static Map<String, String> best(Workload workload, List<Trial> sweep) {
+        Metric metric = workload.headlines().get(0);
+        return Collections.max(
+                        sweep,
+                        Comparator.comparingDouble(
+                                trial -> metric.advantage(trial.run().get(metric), 1)))
+                .settings();
+    }
+
+    /** The topic and the producer of the moment. Each is kept for as long as it will do, and made when needed. */
+    private final class Stage implements AutoCloseable {
+        private final Workload workload;
+        private @Nullable BenchTopic topic;
+        private @Nullable Load load;
+        private Map<String, String> loadSettings = Map.of();
+
+        Stage(Workload workload) {
+            this.workload = workload;
+        }
+
+        Load load(Map<String, String> settings) throws InterruptedException {
+            if (topic == null) {
+                topic = new BenchTopic(service, workload, READER_PATIENCE);
+            }
+            if (load == null || !loadSettings.equals(settings)) {
+                closeLoad();
+                load = new Load(service, topic, settings);
+                loadSettings = settings;
+                load.prime();
+            }
+            return load;
+        }
+
+        void dropHeavyTopic() throws IOException, InterruptedException {
+            if (topic != null && topic.bytes() > HEAVY_BYTES) {
+                close();
+            }
+        }
+
+        @Override
+        public void close() throws IOException, InterruptedException {
+            BenchTopic dropped = topic;
+            topic = null;
+            if (dropped == null) {
+                return;
+            }
+            long freeBefore = scratch == null ? 0 : scratch.freeBytes();
+            try (dropped) {
+                closeLoad();
+            }
+            if (scratch != null && !Signals.received()) {
+                // Most of three replicas, less a margin: other programs use the disk too.
+                scratch.settle(freeBefore + dropped.bytes() * 5 / 2 - HEAVY_BYTES);
+            }
+        }
+
+        private void closeLoad() {
+            try (Load closing = load) {
+                load = null;
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.ordo.ops.bench;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+
+/** The figures of a run. */
+enum Metric {
+    RECORDS_PER_SECOND("records/s"),
+    ACK_P50_MS("ack p50 ms"),
+    ACK_P99_MS("ack p99 ms"),
+    END_TO_END_P50_MS("read p50 ms"),
+    END_TO_END_P99_MS("read p99 ms"),
+    BROKER_CPU_US_PER_RECORD("broker CPU us/rec"),
+    CLIENT_CPU_US_PER_RECORD("client CPU us/rec"),
+    RESIDENT_MIB_PER_BROKER("RSS MiB/broker"),
+    DISK_BYTES_PER_RECORD("disk B/rec");
+
+    private final String heading;
+
+    Metric(String heading) {
+        this.heading = heading;
+    }
+
+    String heading() {
+        return heading;
+    }
+
+    String jsonName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** How many times better {@code ours} is: above 1 is a win, whether more or less of this metric is wanted. */
+    double advantage(double ours, double theirs) {
+        return this == RECORDS_PER_SECOND ? ours / theirs : theirs / ours;
+    }
+
+    /** Three significant digits, which is more than any run can be trusted for. */
+    static String format(double value) {
+        if (!Double.isFinite(value)) {
+            return "-";
+        }
+        BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3));
+        return value >= 1000 ? String.format(Locale.ROOT, "%,.0f", rounded) : rounded.toPlainString();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.ordo.ops.bench;
+
+import dev.ordo.ops.terminal.Failure;
+import java.util.Arrays;
+
+/**
+ * Finds a missing, repeated or reordered record, in constant memory. One thread sent the records, numbered from 0, so
+ * numbers rise within each shard; and a key stays on one shard, so its numbers rise in steps of exactly {@link
+ * Payloads#KEYS}. A loss at the very end shows only in {@link #count()}.
+ */
+final class OrderCheck {
+    private final long[] lastOfShard;
+    private final long[] nextOfKey = new long[Payloads.KEYS];
+    private long count;
+
+    OrderCheck(int shards) {
+        lastOfShard = new long[shards];
+        Arrays.fill(lastOfShard, -1);
+        Arrays.setAll(nextOfKey, key -> key);
+    }
+
+    void accept(int shard, long sequence) {
+        int key = Payloads.keyIndex(sequence);
+        long expected = nextOfKey[key];
+        if (sequence < expected) {
+            throw new Failure("record %d was read twice, the second time in shard %d".formatted(sequence, shard));
+        } else if (sequence > expected) {
+            throw new Failure("record %d is missing from shard %d, or comes after record %d of the same key"
+                    .formatted(expected, shard, sequence));
+        } else if (sequence < lastOfShard[shard]) {
+            throw new Failure(
+                    "record %d comes after record %d in shard %d".formatted(sequence, lastOfShard[shard], shard));
+        }
+        nextOfKey[key] += Payloads.KEYS;
+        lastOfShard[shard] = sequence;
+        count++;
+    }
+
+    long count() {
+        return count;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.ordo.ops.bench;
+
+import dev.ordo.client.Entry;
+import dev.ordo.client.Event;
+import dev.ordo.client.From;
+import dev.ordo.client.Ordo;
+import dev.ordo.client.Producer;
+import dev.ordo.client.Reader;
+import dev.ordo.client.TopicSpec;
+import dev.ordo.ops.process.LocalCluster;
+import dev.ordo.ops.terminal.Signals;
+import dev.ordo.ops.terminal.Terminal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Ordo through its SDK, with the default settings of both. */
+final class OrdoService implements Service {
+    private final Ordo ordo;
+    private final @Nullable LocalCluster cluster;
+
+    private OrdoService(String urls, @Nullable LocalCluster cluster) {
+        this.ordo = Ordo.connect(urls);
+        this.cluster = cluster;
+    }
+
+    static Service remote(String urls) {
+        return new OrdoService(urls, null);
+    }
+
+    static Service local(Scratch scratch, List<String> extraFlags) throws InterruptedException {
+        List<String> flags = new ArrayList<>(scratch.jvmFlags());
+        flags.addAll(extraFlags);
+        LocalCluster.Layout layout = LocalCluster.Layout.onFreePorts(scratch.directory(), Contender.BROKERS);
+        LocalCluster cluster = new LocalCluster(layout, flags, OrdoService::logUnlessRoutine);
+        try {
+            cluster.start();
+            return new OrdoService(layout.urls(), cluster);
+        } catch (InterruptedException | RuntimeException e) {
+            cluster.killAll();
+            throw e;
+        }
+    }
+
+    @Override
+    public String version() {
+        return ordo.clusterStatus().brokers().get(0).version();
+    }
+
+    @Override
+    public List<ProcessHandle> brokers() {
+        return cluster == null ? List.of() : cluster.processes();
+    }
+
+    @Override
+    public List<Map<String, String>> producerSettings(Workload workload) {
+        return List.of(Map.of());
+    }
+
+    @Override
+    public void createTopic(String topic, int shards) {
+        ordo.createTopic(topic, shards == 1 ? TopicSpec.global() : TopicSpec.sharded(shards));
+    }
+
+    @Override
+    public void deleteTopic(String topic) {
+        ordo.deleteTopic(topic);
+    }
+
+    @Override
+    public Writer writer(String topic, Map<String, String> settings) {
+        return new OrdoWriter(ordo.topic(topic).producer());
+    }
+
+    @Override
+    public Follower follower(String topic, Workload workload) {
+        Reader reader = ordo.topic(topic).read(From.earliest());
+        return new Follower() {
+            @Override
+            public void poll(Duration timeout, Sink sink) {
+                // Copies the value, as Kafka's deserializer does.
+                for (Entry entry : reader.poll(timeout)) {
+                    sink.accept(entry.shard(), Objects.requireNonNull(entry.value()));
+                }
+            }
+
+            @Override
+            public void close() {
+                reader.close();
+            }
+        };
+    }
+
+    /** The brokers get to exit in the ordinary way, which is when a profiler writes its file. */
+    @Override
+    public void close() {
+        try (cluster) {
+            ordo.close();
+        }
+    }
+
+    private static void logUnlessRoutine(String line) {
+        if (!line.contains(" INFO ") && !Signals.received()) {
+            System.err.println(line);
+        }
+    }
+
+    private record OrdoWriter(Producer producer) implements Writer {
+        @Override
+        public void send(byte[] key, byte[] value) {
+            producer.send(Event.of(key, value));
+        }
+
+        @Override
+        public void send(byte[] key, byte[] value, Consumer<@Nullable Throwable> answered) {
+            producer.send(Event.of(key, value)).whenComplete((receipt, error) -> answered.accept(error));
+        }
+
+        @Override
+        public void sendAndWait(byte[] key, byte[] value) throws InterruptedException {
+            try {
+                producer.send(Event.of(key, value)).get();
+            } catch (ExecutionException e) {
+                throw Terminal.explain(e);
+            }
+        }
+
+        @Override
+        public void flush() {
+            producer.flush();
+        }
+
+        @Override
+        public void close() {
+            if (Signals.received()) {
+                // Closing flushes, and Ctrl-C has reached local brokers too. An interrupted thread does not wait.
+                Thread.currentThread().interrupt();
+            }
+            producer.close();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.ordo.ops.bench;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A running log service, reached through its own Java client. This is all that the driver knows of a system. */
+public interface Service extends AutoCloseable {
+    String version();
+
+    /** The broker processes, or none if they run elsewhere. */
+    List<ProcessHandle> brokers();
+
+    /** The producer settings to try, the likeliest first. The best of them is measured. */
+    List<Map<String, String>> producerSettings(Workload workload);
+
+    void createTopic(String topic, int shards) throws InterruptedException;
+
+    void deleteTopic(String topic) throws InterruptedException;
+
+    Writer writer(String topic, Map<String, String> settings);
+
+    /** Reads every shard from its start. Opened, used and closed on one thread. */
+    Follower follower(String topic, Workload workload);
+
+    @Override
+    void close();
+
+    interface Writer extends AutoCloseable {
+        /** May block for room. Both arrays are reused once it returns. */
+        void send(byte[] key, byte[] value);
+
+        /** Also calls {@code answered}, on any thread, with null for an acknowledgement or else with the failure. */
+        void send(byte[] key, byte[] value, Consumer<@Nullable Throwable> answered);
+
+        /** Returns once the record is acknowledged. */
+        void sendAndWait(byte[] key, byte[] value) throws InterruptedException;
+
+        /** Returns once everything sent is acknowledged, and throws if anything failed. */
+        void flush();
+
+        @Override
+        void close();
+    }
+
+    interface Follower extends AutoCloseable {
+        void poll(Duration timeout, Sink sink);
+
+        @Override
+        void close();
+    }
+
+    interface Sink {
+        void accept(int shard, byte[] value);
+    }
+}

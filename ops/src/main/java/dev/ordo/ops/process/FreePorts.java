@@ -1,0 +1,39 @@
+package dev.ordo.ops.process;
+
+import dev.ordo.ops.terminal.Failure;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+
+/** Finds loopback ports for a cluster whose members must know each other's addresses before they start. */
+public final class FreePorts {
+    // Below the range of outgoing connections, one of which could otherwise take a port while its broker is down.
+    private static final int LOWEST = 10_000;
+    private static final int HIGHEST = 32_000;
+    private static final int ATTEMPTS = 100;
+
+    private FreePorts() {}
+
+    /** The first of {@code count} consecutive ports, which are free as are those of a {@link LocalCluster}'s peers. */
+    public static int first(int count) {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            int first = ThreadLocalRandom.current().nextInt(LOWEST, HIGHEST);
+            if (IntStream.range(first, first + count)
+                    .allMatch(port -> isFree(port) && isFree(port + LocalCluster.PEER_PORT_DISTANCE))) {
+                return first;
+            }
+        }
+        throw new Failure("found no free ports on 127.0.0.1 between %d and %d".formatted(LOWEST, HIGHEST));
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket()) {
+            socket.bind(new InetSocketAddress(LocalCluster.HOST, port));
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.ordo.ops.process;
+
+import dev.ordo.ops.terminal.Failure;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Brokers on loopback, each an {@code ordo server} process with the JVM flags that the launcher would give it. */
+public final class LocalCluster implements AutoCloseable {
+    public static final String HOST = "127.0.0.1";
+    public static final int PEER_PORT_DISTANCE = 100;
+
+    /** Where the brokers are. They are numbered from 1, and listen on consecutive ports. */
+    public record Layout(Path data, int brokers, int firstPort) {
+        public static Layout onFreePorts(Path data, int brokers) {
+            return new Layout(data, brokers, FreePorts.first(brokers));
+        }
+
+        public List<Integer> ids() {
+            return IntStream.rangeClosed(1, brokers).boxed().toList();
+        }
+
+        public Path directory(int id) {
+            return data.resolve("broker-" + id);
+        }
+
+        public String address(int id) {
+            return HOST + ":" + (firstPort + id - 1);
+        }
+
+        public String peerAddress(int id) {
+            return HOST + ":" + (firstPort + id - 1 + PEER_PORT_DISTANCE);
+        }
+
+        public String url(int id) {
+            return "http://" + address(id);
+        }
+
+        /** Every broker's URL, as {@code --url} takes them. */
+        public String urls() {
+            return ids().stream().map(this::url).collect(Collectors.joining(","));
+        }
+    }
+
+    private final Layout layout;
+    private final List<String> jvmFlags;
+    private final Consumer<String> log;
+    private final Map<Integer, ChildJvm> running = new TreeMap<>();
+
+    /** Starts nothing yet. The flags come last, so they override all others. */
+    public LocalCluster(Layout layout, List<String> jvmFlags, Consumer<String> log) {
+        this.layout = layout;
+        this.jvmFlags = jvmFlags;
+        this.log = log;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    /** Starts every broker that is not running, on whatever data it has, and waits until all are ready. */
+    public void start() throws InterruptedException {
+        running.values().removeIf(broker -> !broker.handle().isAlive());
+        layout.ids().forEach(id -> running.computeIfAbsent(id, this::launch));
+        ChildJvm.awaitReady(running.values());
+    }
+
+    public ChildJvm broker(int id) {
+        return Objects.requireNonNull(running.get(id), "not started");
+    }
+
+    public List<ProcessHandle> processes() {
+        return running.values().stream().map(ChildJvm::handle).toList();
+    }
+
+    public void killAll() {
+        ChildJvm.killAll(running.values());
+    }
+
+    /** Lets the brokers shut down cleanly. */
+    @Override
+    public void close() {
+        running.values().stream().map(ChildJvm::stop).toList().forEach(CompletableFuture::join);
+    }
+
+    private ChildJvm launch(int id) {
+        List<String> arguments = new ArrayList<>();
+        arguments.add("@" + installed("ordo.conf").resolve("jvm.options"));
+        arguments.add("@" + installed("ordo.conf").resolve("broker.options"));
+        String userFlags = System.getenv("ORDO_JAVA_OPTS");
+        if (userFlags != null && !userFlags.isBlank()) {
+            arguments.addAll(List.of(userFlags.strip().split("\\s+")));
+        }
+        arguments.addAll(jvmFlags);
+        arguments.addAll(List.of(
+                "-jar",
+                installed("ordo.lib").resolve("ordo.jar").toString(),
+                "server",
+                "--child",
+                "--id=" + id,
+                "--data=" + layout.directory(id),
+                "--listen=" + layout.address(id),
+                "--peer-listen=" + layout.peerAddress(id),
+                "--peers=" + layout.ids().stream().map(layout::peerAddress).collect(Collectors.joining(","))));
+        return new ChildJvm("broker " + id, arguments, log);
+    }
+
+    private static Path installed(String property) {
+        String folder = System.getProperty(property);
+        if (folder == null) {
+            throw new Failure("-D" + property + " is not set: start this command through the ordo launcher");
+        }
+        return Path.of(folder);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.ordo.ops.process;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** A child's side of {@link ChildJvm}. */
+public final class Parent {
+    static final String READY = "[ready]";
+
+    private Parent() {}
+
+    /** Standard input is a pipe that only the parent holds open, so it ends even when the parent is killed outright. */
+    public static void haltWhenGone() {
+        Thread watcher = new Thread(Parent::awaitEndOfInput, "ordo-parent");
+        watcher.setDaemon(true);
+        watcher.start();
+    }
+
+    /** A probe of the child's port could be answered by another process that holds it; this line cannot. */
+    public static void reportReady() {
+        System.out.println(READY);
+    }
+
+    private static void awaitEndOfInput() {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            // A broken pipe says the same as its end.
+        }
+        Runtime.getRuntime().halt(1);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.ordo.ops.server;
+
+import dev.ordo.broker.Broker;
+import dev.ordo.broker.BrokerConfig;
+import dev.ordo.broker.StartupException;
+import dev.ordo.ops.process.Parent;
+import dev.ordo.ops.terminal.Failure;
+import dev.ordo.ops.terminal.Logging;
+import dev.ordo.ops.terminal.Signals;
+import dev.ordo.ops.terminal.Terminal;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+
+/** {@code ordo server}. */
+@Command(
+        name = "server",
+        description = "Run one broker.",
+        footer = "%nA flag such as --peer-listen overrides ORDO_PEER_LISTEN, which overrides peer-listen in the file.")
+public final class ServerCommand implements Callable<Integer> {
+    private final Terminal terminal;
+    private final CommandLine line;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A properties file of settings.")
+    @Nullable
+    String configFile;
+
+    @Option(names = "--child", hidden = true)
+    boolean child;
+
+    public ServerCommand(Terminal terminal) {
+        this.terminal = terminal;
+        line = new CommandLine(this);
+        for (ServerSetting setting : ServerSetting.values()) {
+            OptionSpec.Builder option = OptionSpec.builder(setting.flag())
+                    .type(String.class)
+                    .paramLabel(setting.label)
+                    .description(setting.description);
+            if (setting == ServerSetting.INSECURE) {
+                option.arity("0..1").fallbackValue("true");
+            }
+            line.getCommandSpec().addOption(option.build());
+        }
+    }
+
+    /** This command, with a flag for each setting. */
+    public CommandLine withFlags() {
+        return line;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (child) {
+            Parent.haltWhenGone();
+        }
+        serve(terminal, settings().toConfig(), url -> {
+            if (child) {
+                Parent.reportReady();
+            } else {
+                terminal.say("Ordo is ready at " + url);
+            }
+        });
+        return 0;
+    }
+
+    /** Runs a broker in this process, until a signal comes or the broker stops itself. */
+    static void serve(Terminal terminal, BrokerConfig config, Consumer<URI> onReady) throws InterruptedException {
+        Logging.forBroker(terminal.environment());
+        try (Broker broker = Broker.start(config)) {
+            // No sooner: an interrupt closes any file that its thread is using. Until here, a signal is a crash.
+            Signals.interruptThisThread();
+            CompletableFuture.anyOf(broker.ready(), broker.stopped()).get();
+            if (!broker.stopped().isDone()) {
+                onReady.accept(broker.url());
+            }
+            broker.stopped().get();
+        } catch (ExecutionException e) {
+            Throwable cause = e.getCause();
+            LoggerFactory.getLogger(ServerCommand.class).debug("The broker stopped itself", cause);
+            throw new Failure(
+                    "the broker stopped: " + (cause instanceof StartupException ? cause.getMessage() : cause));
+        } catch (StartupException e) {
+            throw new Failure(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private ServerSettings settings() {
+        ServerSettings settings = new ServerSettings();
+        for (ServerSetting setting : ServerSetting.values()) {
+            String value = line.getCommandSpec().findOption(setting.flag()).getValue();
+            if (value != null) {
+                settings.addFlag(setting, value);
+            }
+        }
+        settings.addVariables(terminal.environment());
+        String file = configFile != null ? configFile : terminal.environment().get(ServerSettings.CONFIG_VARIABLE);
+        if (file != null) {
+            settings.addFile(Path.of(file));
+        }
+        return settings;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.ordo.ops.server;
+
+import dev.ordo.broker.BrokerConfig;
+import dev.ordo.protocol.Units;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** A broker's settings. {@code PEER_LISTEN} is {@code --peer-listen}, {@code ORDO_PEER_LISTEN} and {@code peer-listen}. */
+enum ServerSetting {
+    DATA("DIR", "The data directory, made if it is missing. Required."),
+    ID("N", "This broker's number in its cluster. Default: 1."),
+    LISTEN("HOST:PORT", "Where clients connect. Default: 127.0.0.1:7400."),
+    PEER_LISTEN("HOST:PORT", "Where other brokers connect. Default: 127.0.0.1:7500."),
+    PEERS("HOST:PORT,...", "The founding brokers' peer addresses. Default: a cluster of one."),
+    ADVERTISE("URL", "How clients reach this broker, if not at --listen."),
+    INSECURE("true|false", "Allow addresses other than loopback, with neither TLS nor credentials."),
+    ALLOWED_HOSTS("HOST,...", "Further names that a request's Host header may hold."),
+    CORS_ORIGINS("ORIGIN,...", "Sites whose pages may use this broker."),
+    JOURNAL_BYTES("SIZE", "The disk space of the journal."),
+    SEGMENT_BYTES("SIZE", "The size at which a shard starts a new segment.");
+
+    final String label;
+    final String description;
+
+    ServerSetting(String label, String description) {
+        this.label = label;
+        this.description = description;
+    }
+
+    String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    String flag() {
+        return "--" + key();
+    }
+
+    String variable() {
+        return "ORDO_" + name();
+    }
+
+    BrokerConfig.Builder apply(BrokerConfig.Builder config, String value) {
+        return switch (this) {
+            case DATA -> config; // The builder starts from it.
+            case ID -> config.id(number(value));
+            case LISTEN -> config.listen(value);
+            case PEER_LISTEN -> config.peerListen(value);
+            case PEERS -> config.peers(list(value));
+            case ADVERTISE -> config.advertise(value);
+            case INSECURE -> config.insecure(truth(value));
+            case ALLOWED_HOSTS -> config.allowedHosts(list(value));
+            case CORS_ORIGINS -> config.corsOrigins(list(value));
+            case JOURNAL_BYTES -> config.journalBytes(Units.parseSize(value));
+            case SEGMENT_BYTES -> config.segmentBytes(Units.parseSize(value));
+        };
+    }
+
+    private static int number(String value) {
+        if (!value.matches("[0-9]{1,9}")) {
+            throw new IllegalArgumentException("'" + value + "' is not a whole number of up to nine digits");
+        }
+        return Integer.parseInt(value);
+    }
+
+    private static boolean truth(String value) {
+        if (!value.matches("(?i)true|false")) {
+            throw new IllegalArgumentException("'" + value + "' is neither true nor false");
+        }
+        return Boolean.parseBoolean(value);
+    }
+
+    private static List<String> list(String value) {
+        return Arrays.stream(value.split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.ordo.ops.server;
+
+import dev.ordo.broker.BrokerConfig;
+import dev.ordo.ops.terminal.Failure;
+import dev.ordo.protocol.ProblemException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Gathers a broker's settings; the first source to give one wins. An unknown name is refused, since a misspelt {@code
+ * peers} would quietly found a cluster of one.
+ */
+final class ServerSettings {
+    static final String CONFIG_VARIABLE = "ORDO_CONFIG";
+
+    /** The launcher's and the clients' variables, and those that Kubernetes adds for a service named ordo. */
+    private static final Pattern OTHER_VARIABLES =
+            Pattern.compile("ORDO_(CONFIG|JAVA_OPTS|LOG|URL|(.*_)?(SERVICE_HOST|SERVICE_PORT.*|PORT_[0-9].*))");
+
+    /** Kubernetes again. With any other value, ORDO_PORT is somebody's guess at a setting. */
+    private static final Pattern SERVICE_LINK = Pattern.compile("tcp://.*");
+
+    private record Value(String text, String origin) {}
+
+    private final Map<ServerSetting, Value> values = new EnumMap<>(ServerSetting.class);
+
+    void addFlag(ServerSetting setting, String text) {
+        add(setting, text, setting.flag());
+    }
+
+    void addVariables(Map<String, String> environment) {
+        environment.forEach((name, text) -> {
+            boolean isOurs = name.startsWith("ORDO_")
+                    && !OTHER_VARIABLES.matcher(name).matches()
+                    && !(name.endsWith("_PORT") && SERVICE_LINK.matcher(text).matches());
+            if (isOurs && !text.isBlank()) {
+                add(named(name, ServerSetting::variable, "the variable " + name), text, name);
+            }
+        });
+    }
+
+    void addFile(Path file) {
+        Properties properties = new Properties();
+        try {
+            // Editors on Windows start a file with a byte-order mark, which would become part of the first name.
+            properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
+        } catch (CharacterCodingException e) {
+            throw Failure.usage(file + " is not UTF-8: save it as that");
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage(file + " has a backslash that starts no escape: write a backslash as \\\\");
+        } catch (IOException e) {
+            throw Failure.of("cannot read the settings in " + file, e);
+        }
+        for (String key : properties.stringPropertyNames()) {
+            String origin = "'%s' in %s".formatted(key, file);
+            add(named(key, ServerSetting::key, origin), properties.getProperty(key), origin);
+        }
+    }
+
+    BrokerConfig toConfig() {
+        Value data = values.get(ServerSetting.DATA);
+        if (data == null || data.text().isEmpty()) {
+            throw Failure.usage("a broker needs a data directory: give --data DIR, or try ordo dev");
+        }
+        BrokerConfig.Builder config = BrokerConfig.builder(Path.of(data.text()));
+        values.forEach((setting, value) -> {
+            try {
+                setting.apply(config, value.text());
+            } catch (IllegalArgumentException | ProblemException e) {
+                throw Failure.usage(value.origin() + ": " + e.getMessage());
+            }
+        });
+        try {
+            return config.build();
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void add(ServerSetting setting, String text, String origin) {
+        values.putIfAbsent(setting, new Value(text.strip(), origin));
+    }
+
+    private static ServerSetting named(String name, Function<ServerSetting, String> spelling, String origin) {
+        List<String> names = Arrays.stream(ServerSetting.values()).map(spelling).toList();
+        if (!names.contains(name)) {
+            throw Failure.usage(
+                    "%s is not a setting: remove it, or use one of %s".formatted(origin, String.join(", ", names)));
+        }
+        return ServerSetting.values()[names.indexOf(name)];
+    }
+}

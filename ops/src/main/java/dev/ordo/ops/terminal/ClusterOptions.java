@@ -1,0 +1,35 @@
+package dev.ordo.ops.terminal;
+
+import dev.ordo.client.ClientOptions;
+import dev.ordo.client.Ordo;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every verb that talks to a cluster. */
+public final class ClusterOptions {
+    private static final String DEFAULT_URL = "http://127.0.0.1:7400";
+
+    @Option(
+            names = "--url",
+            paramLabel = "URLS",
+            description = "A broker, or several with commas. Default: ORDO_URL, or else " + DEFAULT_URL + ".")
+    @Nullable
+    String url;
+
+    @Option(names = "--timeout", paramLabel = "TIME", description = "How long to retry through trouble. Default: 30s.")
+    Duration timeout = ClientOptions.defaults().deadline();
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    public Ordo connect(Terminal terminal) {
+        String variable = terminal.environment().getOrDefault("ORDO_URL", "");
+        String urls = url != null ? url : variable.isBlank() ? DEFAULT_URL : variable;
+        return Ordo.connect(urls, ClientOptions.defaults().withDeadline(timeout));
+    }
+
+    public boolean json() {
+        return json;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.ordo.ops.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ordo.client.OrdoException;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Json;
+import dev.ordo.protocol.Outcome;
+import dev.ordo.protocol.Problem;
+import dev.ordo.protocol.ProblemException;
+import dev.ordo.protocol.Units;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** A command's surroundings. Data goes to {@code out}; messages go to {@code err}, an error as exactly one line. */
+public record Terminal(InputStream in, OutputStream out, PrintStream err, Map<String, String> environment) {
+    public static final String ERROR_PREFIX = "ordo: ";
+
+    /** Not {@code System.out}, which hides a full disk and a reader that has gone. */
+    public static Terminal ofProcess() {
+        return new Terminal(
+                new FileInputStream(FileDescriptor.in),
+                new FileOutputStream(FileDescriptor.out),
+                System.err,
+                System.getenv());
+    }
+
+    /** Runs a command and gives its exit code. */
+    public int execute(CommandLine command, String... arguments) {
+        try {
+            Logging.follow(environment);
+            return command.setOut(new PrintWriter(out, true, UTF_8))
+                    .setErr(new PrintWriter(err, true, UTF_8))
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setUsageHelpWidth(100)
+                    .setUsageHelpLongOptionsMaxWidth(30)
+                    .setExpandAtFiles(false) // A key may start with @.
+                    .registerConverter(Duration.class, converter(Units::parseDuration))
+                    .setParameterExceptionHandler((e, given) -> report(misuse(e)))
+                    .setExecutionExceptionHandler((e, line, parsed) -> report(e))
+                    .execute(arguments);
+        } catch (Failure e) {
+            return report(e);
+        } finally {
+            Signals.commandReturned();
+        }
+    }
+
+    public void say(String message) {
+        if (!Signals.received()) {
+            err.println(message);
+        }
+    }
+
+    public void print(String text) {
+        try {
+            out.write(text.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw outputFailure(e);
+        }
+    }
+
+    public void printJson(Object value) {
+        print(new String(Json.write(value), UTF_8) + "\n");
+    }
+
+    /** A reader that has had enough, as {@code head} does, is no error: the command ends with 0 and says nothing. */
+    public static Failure outputFailure(IOException cause) {
+        return "Broken pipe".equals(cause.getMessage())
+                ? new Failure(0, "")
+                : Failure.of("cannot write to standard output", cause);
+    }
+
+    /** What to tell the user of any exception. */
+    public static Failure explain(Throwable thrown) {
+        boolean isWrapper = thrown instanceof ExecutionException
+                || thrown instanceof CompletionException
+                || thrown instanceof UncheckedIOException;
+        if (isWrapper && thrown.getCause() != null) {
+            return explain(thrown.getCause());
+        } else if (thrown instanceof Failure failure) {
+            return failure;
+        } else if (thrown instanceof ProblemException problem) {
+            return explain(problem.problem());
+        } else if (thrown instanceof OrdoException refusal) {
+            return new Failure(explain(refusal.problem()).exitCode(), String.valueOf(refusal.getMessage()));
+        }
+        LoggerFactory.getLogger(Terminal.class).debug("Unexpected failure", thrown);
+        return new Failure("%s (set %s=debug to see where)".formatted(thrown, Logging.VARIABLE));
+    }
+
+    private static Failure explain(Problem problem) {
+        if (problem.outcome() == Outcome.UNKNOWN) {
+            return new Failure(Failure.OUTCOME_UNKNOWN, problem.detail());
+        }
+        return new Failure(
+                problem.code() == ErrorCode.INVALID_REQUEST ? Failure.USAGE : Failure.FAILED, problem.detail());
+    }
+
+    private int report(Exception thrown) {
+        Failure failure = explain(thrown);
+        if (failure.exitCode() != 0) {
+            // Messages quote input, which must neither break the line nor send escapes to the terminal.
+            say(ERROR_PREFIX + failure.getMessage().replaceAll("\\p{Cc}+", " "));
+        }
+        return failure.exitCode();
+    }
+
+    private static Failure misuse(ParameterException e) {
+        String message = String.valueOf(e.getMessage()).replaceFirst("^Error: ", "");
+        if (e instanceof UnmatchedArgumentException unmatched) {
+            List<String> similar = unmatched.getSuggestions();
+            if (!unmatched.isUnknownOption()
+                    && !e.getCommandLine().getSubcommands().isEmpty()) {
+                message = "There is no command '" + unmatched.getUnmatched().get(0) + "'";
+            }
+            message += similar.isEmpty() ? "" : " (did you mean " + similar.get(0) + "?)";
+        }
+        return Failure.usage("%s; see %s --help"
+                .formatted(message, e.getCommandLine().getCommandSpec().qualifiedName()));
+    }
+
+    /** Lets picocli name the option in the message of a parser that throws {@link ProblemException}. */
+    private static <T> ITypeConverter<T> converter(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (ProblemException e) {
+                throw new TypeConversionException(e.problem().detail());
+            }
+        };
+    }
+}
