@@ -30,12 +30,14 @@ public final class DataDirectory implements AutoCloseable {
     private final Path root;
     private final Path replicas;
     private final AsynchronousFileChannel lock;
+    private final DiskSpace space;
     private volatile Identity identity;
 
-    private DataDirectory(Path root, AsynchronousFileChannel lock) {
+    private DataDirectory(Path root, AsynchronousFileChannel lock, DiskSpace space) {
         this.root = root;
         this.replicas = root.resolve("replicas");
         this.lock = lock;
+        this.space = space;
         Identity found = identify(root);
         identity = new Identity(found.directoryId(), found.startCount() + 1, found.membership());
         identity.write(root.resolve(IDENTITY));
@@ -75,7 +77,7 @@ public final class DataDirectory implements AutoCloseable {
             if (!Disk.call(root, () -> lock.tryLock() != null)) {
                 throw inUse(root);
             }
-            return new DataDirectory(root, lock);
+            return DiskSpace.watchAfter(root, space -> new DataDirectory(root, lock, space));
         } catch (RuntimeException e) {
             Disk.run(root, lock::close);
             throw e;
@@ -148,15 +150,14 @@ public final class DataDirectory implements AutoCloseable {
         Path doomed = replicas.resolve(DELETED + name);
         Disk.deleteTree(doomed);
         if (Files.exists(directory)) {
-            Disk.run(directory, () -> Files.move(directory, doomed));
+            Disk.create(directory, () -> Files.move(directory, doomed));
             Disk.forceDirectory(replicas);
             Disk.deleteTree(doomed);
         }
     }
 
-    /** The free space that this process may use. */
-    public long usableBytes() {
-        return root.toFile().getUsableSpace();
+    public DiskSpace space() {
+        return space;
     }
 
     private static String checked(String name) {
@@ -167,7 +168,12 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
+        space.close(); // Outside the lock, which a call that waits for space may hold.
+        unlock();
+    }
+
+    private synchronized void unlock() {
         if (lock.isOpen()) {
             Disk.run(root, lock::close);
             OPEN_IN_THIS_PROCESS.remove(root);

@@ -25,7 +25,6 @@ class DataDirectoryTest {
             id = first.directoryId();
             assertThat(first.startCount()).isEqualTo(1);
             assertThat(first.membership()).isEmpty();
-            assertThat(first.usableBytes()).isPositive();
             first.join(MEMBER);
         }
         try (DataDirectory second = DataDirectory.open(root.resolve("new/data"))) {

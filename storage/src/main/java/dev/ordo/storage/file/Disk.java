@@ -34,7 +34,14 @@ public final class Disk {
     /** The JDK reads through a native buffer of the size asked for, which should stay in the processor's cache. */
     private static final int READ_STEP = 256 << 10;
 
+    /** Every force goes through here, so that a test can know what a power cut would spare. */
+    static volatile Forcer forcer = (path, channel, metadata) -> channel.force(metadata);
+
     private Disk() {}
+
+    interface Forcer {
+        void force(Path path, AsynchronousFileChannel channel, boolean metadata) throws IOException;
+    }
 
     public interface Call<T> {
         T call() throws IOException;
@@ -58,6 +65,11 @@ public final class Disk {
             action.run();
             return subject;
         });
+    }
+
+    /** Runs a step that adds a name to a directory, and waits for space if the disk is full. */
+    public static void create(Path subject, Action step) {
+        Room.take(subject, Room.Claim.BOOKKEEPING, 0, step);
     }
 
     /** A channel that ignores interrupts and, despite its type, does each operation on the calling thread. */
@@ -107,9 +119,13 @@ public final class Disk {
         });
     }
 
-    /** Writes a whole file, neither atomically nor durably. */
+    /** Writes a whole file, neither atomically nor durably. Fails on a full disk. */
     public static void overwrite(Path file, byte[] content) {
-        run(file, () -> {
+        overwrite(file, content, Room.Claim.OPTIONAL);
+    }
+
+    private static void overwrite(Path file, byte[] content, Room.Claim claim) {
+        Room.take(file, claim, content.length, () -> {
             try (FileOutputStream target = new FileOutputStream(file.toFile())) {
                 target.write(content);
             }
@@ -119,15 +135,20 @@ public final class Disk {
     /** Replaces a file durably. A crash leaves the old content or the new. */
     public static void replace(Path file, byte[] content) {
         Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY_SUFFIX);
-        overwrite(temporary, content);
+        overwrite(temporary, content, Room.Claim.BOOKKEEPING);
         force(temporary);
-        run(file, () -> Files.move(temporary, file, ATOMIC_MOVE));
+        create(file, () -> Files.move(temporary, file, ATOMIC_MOVE));
         forceDirectory(parent(file));
     }
 
     /** Makes a file's content durable, whichever descriptor or mapping wrote it. */
     public static void force(Path file) {
         force(file, false);
+    }
+
+    /** Makes the content of an open file durable. */
+    public static void force(Path file, AsynchronousFileChannel channel) {
+        run(file, () -> forcer.force(file, channel, false));
     }
 
     /** Makes the names in a directory durable. */
@@ -138,7 +159,7 @@ public final class Disk {
     private static void force(Path path, boolean metadata) {
         run(path, () -> {
             try (AsynchronousFileChannel channel = open(path, READ)) {
-                channel.force(metadata);
+                forcer.force(path, channel, metadata);
             }
         });
     }
@@ -147,7 +168,7 @@ public final class Disk {
     public static void createDirectories(Path directory) {
         if (!Files.isDirectory(directory)) {
             createDirectories(parent(directory));
-            run(directory, () -> Files.createDirectories(directory));
+            create(directory, () -> Files.createDirectories(directory));
             forceDirectory(parent(directory));
         }
     }

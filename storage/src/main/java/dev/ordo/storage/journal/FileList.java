@@ -3,6 +3,7 @@ package dev.ordo.storage.journal;
 import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.file.ChecksummedFile;
 import dev.ordo.storage.file.Disk;
+import dev.ordo.storage.file.Room;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -58,6 +59,10 @@ final class FileList {
                 + "; move the data directory aside so that peers can refill this broker, or restore a backup");
     }
 
+    Path directory() {
+        return directory;
+    }
+
     long salt() {
         return salt;
     }
@@ -71,11 +76,11 @@ final class FileList {
     }
 
     /** Prepares a new file and lists it. */
-    synchronized JournalFile create(int bytes) {
+    synchronized JournalFile create(int bytes, Room.Claim claim) {
         long number = files.stream().mapToLong(JournalFile::number).max().orElse(0) + 1;
         JournalFile file = JournalFile.in(directory, number, bytes);
         try {
-            file.prepare();
+            file.prepare(claim);
         } catch (RuntimeException e) {
             Disk.deleteTree(file.path());
             throw e;

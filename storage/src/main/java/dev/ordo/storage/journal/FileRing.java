@@ -1,6 +1,8 @@
 package dev.ordo.storage.journal;
 
 import dev.ordo.storage.file.Disk;
+import dev.ordo.storage.file.OutOfSpaceException;
+import dev.ordo.storage.file.Room;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class FileRing {
     /** The first file is small, so that a new broker starts fast and an idle one stays small. */
     private static final int FIRST_FILE_BYTES = 4 << 20;
+
+    /** The size of a file that is made although the disk is nearly full. */
+    private static final int STOPGAP_BYTES = 1 << 20;
 
     private static final int SPARES = 2;
 
@@ -61,15 +66,20 @@ final class FileRing {
 
     /** Puts a spare to use for frames from this one on. Prepares one if the housekeeper has not kept up. */
     Use advance(Frame first) {
-        while (true) {
-            synchronized (this) {
-                if (!spares.isEmpty()) {
-                    Use spare = takeSpare();
-                    return use(spare.file(), first.sequence(), Math.max(spare.bytes(), first.paddedBytes()));
-                }
-            }
-            prepareSpare(1);
+        Use spare = pollSpare();
+        while (spare == null) {
+            requireSpare();
+            spare = pollSpare();
         }
+        if (first.paddedBytes() > spare.bytes()) {
+            // Ahead of the frame, whose own write could not be repeated if it found the disk full.
+            spare.file().zero((int) spare.bytes(), first.paddedBytes(), Room.Claim.RECORDS);
+        }
+        return use(spare.file(), first.sequence(), Math.max(spare.bytes(), first.paddedBytes()));
+    }
+
+    private synchronized @Nullable Use pollSpare() {
+        return spares.isEmpty() ? null : takeSpare();
     }
 
     private synchronized Use takeSpare() {
@@ -94,26 +104,61 @@ final class FileRing {
         return !barelyUsed && prepareSpare(Math.min(files, SPARES));
     }
 
-    /** Prepares one spare if there are fewer than wanted, and says whether it did. */
-    boolean prepareSpare(int wanted) {
+    /** Makes sure of one spare: a small one if the disk is nearly full, for which it waits if it must. */
+    void requireSpare() {
         synchronized (preparing) {
-            boolean first;
+            if (!prepareSpare(1) && !hasSpare()) {
+                addSpare(list.create((int) Math.min(STOPGAP_BYTES, options.fileBytes()), Room.Claim.BOOKKEEPING));
+            }
+        }
+    }
+
+    /** Prepares one spare if there are fewer than wanted and the disk has room, and says whether it did. */
+    private boolean prepareSpare(int wanted) {
+        if (!canGrow()) {
+            return false;
+        }
+        synchronized (preparing) {
+            int bytes;
             synchronized (this) {
                 if (spares.size() >= wanted) {
                     return false;
                 }
-                first = inUse.isEmpty() && spares.isEmpty();
+                bytes = lastTurn == 0 && spares.isEmpty() ? firstFileBytes() : (int) options.fileBytes();
             }
-            addSpare(list.create(first ? firstFileBytes() : (int) options.fileBytes()));
-            return true;
+            try {
+                addSpare(list.create(bytes, Room.Claim.OPTIONAL));
+                return true;
+            } catch (OutOfSpaceException e) {
+                return false;
+            }
         }
+    }
+
+    /** Whether the disk has room for another file. If not, the journal makes do with those that it has. */
+    boolean canGrow() {
+        return Room.canSpare(list.directory(), options.fileBytes());
+    }
+
+    private synchronized boolean hasSpare() {
+        return !spares.isEmpty();
+    }
+
+    /** Whether the next file has to come from reclaiming an older one. */
+    synchronized boolean dependsOnReclaiming() {
+        return spares.isEmpty() && inUse.size() > 1 && !canGrow();
+    }
+
+    /** The bytes that can be written without a new file. */
+    synchronized long bytesLeft(int newestFilePosition) {
+        return inUse.getLast().bytes() - newestFilePosition + bytesOnDisk() - bytesInUse;
     }
 
     private int firstFileBytes() {
         return (int) Math.min(FIRST_FILE_BYTES, options.fileBytes());
     }
 
-    /** Deletes the spares that a burst left beyond the budget. */
+    /** Deletes the spares that a burst left beyond the budget, or that a nearly full disk cannot afford. */
     void shrink() {
         for (Use surplus = takeSurplus(); surplus != null; surplus = takeSurplus()) {
             list.delete(surplus.file());
@@ -124,9 +169,13 @@ final class FileRing {
         if (spares.isEmpty()) {
             return null;
         }
-        boolean tooMany = spares.size() > SPARES && bytesOnDisk() > options.budgetBytes();
-        boolean overgrown = spares.element().bytes() > Math.max(2 * options.fileBytes(), options.budgetBytes() / 4);
-        return tooMany || overgrown ? takeSpare() : null;
+        boolean tooMany = Room.isLowAt(list.directory())
+                ? spares.size() > 1
+                : spares.size() > SPARES && bytesOnDisk() > options.budgetBytes();
+        long bytes = spares.element().bytes();
+        boolean oddSize =
+                bytes < firstFileBytes() || bytes > Math.max(2 * options.fileBytes(), options.budgetBytes() / 4);
+        return tooMany || (oddSize && canGrow()) ? takeSpare() : null;
     }
 
     synchronized List<Use> inUse() {

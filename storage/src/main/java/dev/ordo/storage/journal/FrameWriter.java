@@ -108,7 +108,7 @@ final class FrameWriter {
             }
             buffer.put(PADDING, 0, -buffer.position() & (Frame.BLOCK - 1));
             flush(channel);
-            channel.force(false);
+            Disk.force(use.file().path(), channel);
         });
         nextSequence = frame.sequence() + 1;
         groups.apply(changes, location);

@@ -2,16 +2,12 @@ package dev.ordo.storage.journal;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The journal's background thread. It keeps spare files ready, frees old ones, and seals the end when writes pause. */
 final class Housekeeper {
-    private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
     private static final long TICK_MILLIS = 200;
 
     private final FileRing ring;
@@ -27,7 +23,6 @@ final class Housekeeper {
 
     private long forgottenTurn;
     private long sequenceAtLastTick;
-    private boolean shortOfSpace;
 
     Housekeeper(
             FileRing ring,
@@ -84,24 +79,9 @@ final class Housekeeper {
             groups.all().forEach(group -> group.forgetTruncated(gone));
             forgottenTurn = gone;
         }
-        boolean prepared = adjustSpares();
+        ring.shrink();
+        boolean prepared = ring.replenish(writer.position());
         return prepared || outcome == Reclaimer.Outcome.FREED;
-    }
-
-    /** A full disk is no failure yet: the journal can go on in the files that it has. */
-    private boolean adjustSpares() {
-        try {
-            ring.shrink();
-            boolean prepared = ring.replenish(writer.position());
-            shortOfSpace = false;
-            return prepared;
-        } catch (UncheckedIOException e) {
-            if (!shortOfSpace) {
-                LOG.warn("Cannot prepare a spare journal file; check the free disk space. {}", e.getMessage());
-            }
-            shortOfSpace = true;
-            return false;
-        }
     }
 
     private void sealIfPaused() {

@@ -43,7 +43,7 @@ public final class Journal implements AutoCloseable {
         ring = new FileRing(list, options);
         Recovery.End end = Disk.call(directory, new Recovery(list, ring, groups)::run);
         if (end.file() == null) {
-            ring.prepareSpare(1);
+            ring.requireSpare();
         }
         writer = new FrameWriter(ring, groups, list.salt(), end, listener, chores::release);
         commits = new GroupCommit(writer::write, listener::failed);

@@ -3,6 +3,7 @@ package dev.ordo.storage.journal;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.ordo.storage.file.Disk;
+import dev.ordo.storage.file.Room;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
@@ -45,19 +46,21 @@ record JournalFile(Path path, long number, int preparedBytes) {
     }
 
     /** Creates the file and writes every block, so that no later fsync has to wait for the file system's own journal. */
-    void prepare() {
-        Disk.run(path, () -> Files.createFile(path));
-        zero(0, preparedBytes);
+    void prepare(Room.Claim claim) {
+        Room.take(path, claim, 0, () -> Files.createFile(path));
+        zero(0, preparedBytes, claim);
     }
 
     /** Zeroes whole blocks, durably. */
-    void zero(int from, int to) {
+    void zero(int from, int to, Room.Claim claim) {
         Disk.run(path, () -> {
             try (AsynchronousFileChannel channel = openForWriting()) {
                 for (int at = from; at < to; at += ZEROS.capacity()) {
-                    Disk.write(channel, ZEROS.slice(0, Math.min(ZEROS.capacity(), to - at)), at);
+                    int position = at;
+                    int bytes = Math.min(ZEROS.capacity(), to - at);
+                    Room.take(path, claim, bytes, () -> Disk.write(channel, ZEROS.slice(0, bytes), position));
                 }
-                channel.force(false);
+                Disk.force(path, channel);
             }
         });
     }
@@ -70,8 +73,8 @@ record JournalFile(Path path, long number, int preparedBytes) {
         }
     }
 
-    /** The length on disk, or 0 if the file is missing. */
+    /** The bytes of its whole blocks on disk, or 0 if the file is missing. */
     long length() {
-        return path.toFile().length();
+        return path.toFile().length() & -Frame.BLOCK;
     }
 }

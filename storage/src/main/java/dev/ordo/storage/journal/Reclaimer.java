@@ -15,7 +15,8 @@ import java.util.function.LongConsumer;
  * Frees the journal's oldest files, on the housekeeper's thread.
  *
  * <p>A file is <i>overdue</i> once it and the newer ones exceed half the budget, and the groups with entries in it are
- * then asked for a checkpoint. The other half is their time to answer. Entries that stay are copied to the end.
+ * then asked for a checkpoint. The other half is their time to answer. Entries that stay are copied to the end. While
+ * the disk has no room for another file, the budget is nothing: every file but the newest is overdue.
  */
 final class Reclaimer {
     enum Outcome {
@@ -34,7 +35,7 @@ final class Reclaimer {
     private final Groups groups;
     private final GroupCommit commits;
     private final FrameWriter writer;
-    private final long budgetBytes;
+    private final JournalOptions options;
     private final CheckpointRequests requests;
 
     /** When the files up to each turn became overdue. */
@@ -54,7 +55,7 @@ final class Reclaimer {
         this.groups = groups;
         this.commits = commits;
         this.writer = writer;
-        this.budgetBytes = options.budgetBytes();
+        this.options = options;
         this.requests = new CheckpointRequests(checkpointNeeded);
     }
 
@@ -63,7 +64,9 @@ final class Reclaimer {
         if (files.size() < 2) {
             return Outcome.WAITING;
         }
-        askForCheckpoints(files, nowNanos);
+        boolean canGrow = ring.canGrow();
+        long budgetBytes = canGrow ? options.budgetBytes() : 0;
+        askForCheckpoints(files, budgetBytes, nowNanos);
         int free = 0;
         long freeBytes = 0;
         while (free < files.size() - 1 && holders(files.get(free).turn()).isEmpty()) {
@@ -79,7 +82,9 @@ final class Reclaimer {
             return Outcome.WAITING;
         }
         // A few stragglers cost less to copy than to wait for.
-        boolean cheap = ring.bytesInUse() > budgetBytes && bytesHeld(oldest.turn()) <= oldest.bytes() / 4;
+        long held = bytesHeld(oldest.turn());
+        boolean fits = canGrow || held <= ring.bytesLeft(writer.position()) / 2;
+        boolean cheap = fits && ring.bytesInUse() > budgetBytes && held <= oldest.bytes() / 4;
         if (!cheap) {
             Map.Entry<Long, Long> overdue = overdueSince.ceilingEntry(oldest.turn());
             if (overdue == null || nowNanos - overdue.getValue() < GRACE_NANOS) {
@@ -87,7 +92,7 @@ final class Reclaimer {
             }
             // Entries of just over half a file take a file each, so only a journal under half full is sure to shrink.
             long older = ring.bytesInUse() - files.get(files.size() - 1).bytes();
-            if (bytesHeld(files.get(files.size() - 2).turn()) >= older / 2) {
+            if (!fits || bytesHeld(files.get(files.size() - 2).turn()) >= older / 2) {
                 return Outcome.STUCK;
             }
         }
@@ -96,7 +101,7 @@ final class Reclaimer {
         return Outcome.FREED;
     }
 
-    private void askForCheckpoints(List<FileRing.Use> files, long nowNanos) {
+    private void askForCheckpoints(List<FileRing.Use> files, long budgetBytes, long nowNanos) {
         long overdueTurn = 0;
         long bytes = files.stream().mapToLong(FileRing.Use::bytes).sum();
         for (int i = 0; i < files.size() - 1 && bytes > budgetBytes / 2; i++) {

@@ -2,6 +2,7 @@ package dev.ordo.storage.journal;
 
 import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.file.Disk;
+import dev.ordo.storage.file.Room;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,7 +119,7 @@ final class Recovery {
                     break;
                 }
                 if (use == null) {
-                    use = ring.use(file, frame.sequence(), file.length() & -Frame.BLOCK);
+                    use = ring.use(file, frame.sequence(), file.length());
                 }
                 groups.apply(changes, Location.of(use.turn(), position));
                 position += frame.paddedBytes();
@@ -157,7 +158,7 @@ final class Recovery {
             Frame torn = reader.header(position);
             if (torn != null && torn.sequence() == end.nextSequence()) {
                 LOG.warn("Cut a write that a crash left unfinished, at byte {} of {}", position, file.path());
-                file.zero(position, position + Frame.BLOCK);
+                file.zero(position, position + Frame.BLOCK, Room.Claim.BOOKKEEPING);
             }
         }
     }

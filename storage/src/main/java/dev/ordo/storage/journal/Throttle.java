@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 /**
- * Holds appends back while the journal is far over its budget and checkpoints are catching up.
+ * Holds appends back while the journal is far over its budget, or out of disk space, and checkpoints are catching up.
  *
  * <p>No wait is open-ended. The thread that appends for a group is also the one that truncates it, so a group that holds
  * the oldest file is only slowed, or it would wait for itself.
@@ -16,6 +16,7 @@ final class Throttle {
     private final FileRing ring;
     private final long limitBytes;
     private volatile boolean reclaimingCanProgress = true;
+    private volatile boolean outOfFiles;
 
     Throttle(FileRing ring, JournalOptions options) {
         this.ring = ring;
@@ -40,12 +41,13 @@ final class Throttle {
     }
 
     private boolean isShut() {
-        return ring.bytesInUse() > limitBytes && reclaimingCanProgress;
+        return (outOfFiles || ring.bytesInUse() > limitBytes) && reclaimingCanProgress;
     }
 
     /** Called after each attempt to reclaim files. Waiting is pointless while the journal is full of live entries. */
     synchronized void update(boolean canProgress) {
         reclaimingCanProgress = canProgress;
+        outOfFiles = ring.dependsOnReclaiming();
         if (!isShut()) {
             notifyAll();
         }

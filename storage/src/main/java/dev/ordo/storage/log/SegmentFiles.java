@@ -3,6 +3,7 @@ package dev.ordo.storage.log;
 import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.file.ChecksummedFile;
 import dev.ordo.storage.file.Disk;
+import dev.ordo.storage.file.Linux;
 import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ final class SegmentFiles {
 
     static SegmentFiles create(Path directory, long segmentBytes) {
         SegmentFiles files = new SegmentFiles(directory);
-        Disk.run(directory, () -> Files.createDirectory(directory));
+        Disk.create(directory, () -> Files.createDirectory(directory));
         try {
             files.writer = new SegmentWriter(directory, segmentBytes);
         } catch (RuntimeException e) {

@@ -3,6 +3,7 @@ package dev.ordo.storage.log;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.ordo.storage.file.Disk;
+import dev.ordo.storage.file.Linux;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +89,7 @@ final class SegmentWriter {
     }
 
     private static void createAllocated(Path path, int bytes) {
-        Disk.run(path, () -> Files.createFile(path));
+        Disk.create(path, () -> Files.createFile(path));
         Linux.allocate(path, 0, bytes);
     }
 

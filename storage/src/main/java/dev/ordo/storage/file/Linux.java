@@ -1,6 +1,5 @@
-package dev.ordo.storage.log;
+package dev.ordo.storage.file;
 
-import dev.ordo.storage.file.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.IntUnaryOperator;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The system calls for mapped files that Java lacks. On other systems they do nothing. Chronicle's own bindings lack
  * {@code posix_fadvise}, and do nothing on Linux too if they fail to load.
  */
-final class Linux {
+public final class Linux {
     /** Public only so that the generated binding can implement it. */
     public interface LibC {
         int open(String path, int flags);
@@ -36,7 +35,9 @@ final class Linux {
     private static final int MADV_HUGEPAGE = 14;
     private static final int MADV_NOHUGEPAGE = 15;
     private static final int EINTR = 4;
+    private static final int ENOSPC = 28;
     private static final int EOPNOTSUPP = 95;
+    private static final int EDQUOT = 122;
 
     private static final @Nullable LibC C = Platform.getNativePlatform().getOS() == Platform.OS.LINUX
             ? LibraryLoader.create(LibC.class).load(Platform.getNativePlatform().getStandardCLibraryName())
@@ -44,8 +45,15 @@ final class Linux {
 
     private Linux() {}
 
-    /** Reserves disk blocks, where the file system can. A store into a mapping that finds none kills the process. */
-    static void allocate(Path file, long from, long to) {
+    /**
+     * Reserves disk blocks for records, where the file system can, and waits for them if the disk is full. A store into
+     * a mapping that finds none kills the process.
+     */
+    public static void allocate(Path file, long from, long to) {
+        Room.take(file, Room.Claim.RECORDS, to - from, () -> tryAllocate(file, from, to));
+    }
+
+    static void tryAllocate(Path file, long from, long to) throws IOException {
         if (C != null) {
             withDescriptor(C, file, descriptor -> {
                 int error;
@@ -57,42 +65,50 @@ final class Linux {
         }
     }
 
+    /** Java hides the error's number. Its text is in the user's language, so the C library is asked for the same text. */
+    static boolean isOutOfSpace(IOException failure) {
+        String message = String.valueOf(failure.getMessage());
+        return C == null
+                ? message.contains("No space left on device")
+                : message.contains(C.strerror(ENOSPC)) || message.contains(C.strerror(EDQUOT));
+    }
+
     /** Frees the cached pages of a range that are neither dirty nor mapped. */
-    static void evict(Path file, long from, long to) {
+    public static void evict(Path file, long from, long to) {
         if (C != null) {
-            withDescriptor(C, file, descriptor -> {
-                C.posix_fadvise(descriptor, from, to - from, POSIX_FADV_DONTNEED);
-                return 0;
-            });
+            Disk.run(
+                    file,
+                    () -> withDescriptor(C, file, descriptor -> {
+                        C.posix_fadvise(descriptor, from, to - from, POSIX_FADV_DONTNEED);
+                        return 0;
+                    }));
         }
     }
 
     /** Takes pages out of a shared mapping, which loses nothing. On any other memory this would erase data. */
-    static void detach(long address, long length) {
+    public static void detach(long address, long length) {
         if (C != null) {
             C.madvise(address, length, MADV_DONTNEED);
         }
     }
 
     /** Asks that a mapping be filled 2 MiB at a time, or no longer. */
-    static void useHugePages(long address, long length, boolean huge) {
+    public static void useHugePages(long address, long length, boolean huge) {
         if (C != null) {
             C.madvise(address, length, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
         }
     }
 
     /** Runs a call that returns an error number, or 0. */
-    private static void withDescriptor(LibC c, Path file, IntUnaryOperator call) {
-        Disk.run(file, () -> {
-            int descriptor = c.open(file.toString(), O_RDWR);
-            int error = descriptor < 0 ? lastError() : call.applyAsInt(descriptor);
-            if (descriptor >= 0) {
-                c.close(descriptor);
-            }
-            if (error != 0) {
-                throw new IOException(c.strerror(error));
-            }
-        });
+    private static void withDescriptor(LibC c, Path file, IntUnaryOperator call) throws IOException {
+        int descriptor = c.open(file.toString(), O_RDWR);
+        int error = descriptor < 0 ? lastError() : call.applyAsInt(descriptor);
+        if (descriptor >= 0) {
+            c.close(descriptor);
+        }
+        if (error != 0) {
+            throw new IOException(c.strerror(error));
+        }
     }
 
     private static int lastError() {
