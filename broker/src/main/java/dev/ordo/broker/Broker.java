@@ -1,55 +1,27 @@
 package dev.ordo.broker;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.ordo.broker.cluster.Caretaker;
-import dev.ordo.broker.cluster.Census;
-import dev.ordo.broker.cluster.Health;
-import dev.ordo.broker.cluster.LocalReplicas;
-import dev.ordo.broker.cluster.Router;
-import dev.ordo.broker.cluster.TopicAdmin;
-import dev.ordo.broker.http.FrontEnd;
-import dev.ordo.broker.http.FrontEndOptions;
-import dev.ordo.broker.metadata.Member;
-import dev.ordo.broker.metadata.MetadataGroup;
-import dev.ordo.broker.shard.ShardResources;
-import dev.ordo.raft.RaftHost;
-import dev.ordo.raft.peer.Address;
-import dev.ordo.raft.peer.ClusterIdentity;
-import dev.ordo.raft.peer.Formation;
 import dev.ordo.raft.peer.FormationException;
-import dev.ordo.raft.peer.PeerNetwork;
-import dev.ordo.storage.DataDirectory;
+import dev.ordo.raft.peer.RefillNeededException;
 import dev.ordo.storage.StorageException;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running broker. This is where its parts are wired together, and taken apart again in reverse. */
+/**
+ * A running broker. It stops when it is closed, or when a write fails. When it finds that it may have forgotten something,
+ * it sets its data aside and starts again, empty, for its peers to refill.
+ */
 public final class Broker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
-    private static final String VERSION =
-            requireNonNullElse(Broker.class.getPackage().getImplementationVersion(), "development");
-    /** The other half of the cores is for the groups' own threads. */
-    private static final int EVENT_LOOPS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
 
     private final BrokerConfig config;
-    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
-    private final AtomicReference<Throwable> failure = new AtomicReference<>();
-    private volatile boolean stopping;
+    /** Null once stopped. Guarded by this. */
+    private @Nullable Assembly assembly;
 
     private Broker(BrokerConfig config) {
         this.config = config;
@@ -62,8 +34,7 @@ public final class Broker implements AutoCloseable {
             broker.assemble();
             return broker;
         } catch (RuntimeException e) {
-            broker.close();
-            throw explained(e, config);
+            throw broker.explained(e);
         }
     }
 
@@ -84,88 +55,71 @@ public final class Broker implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        stopping = true;
-        while (!parts.isEmpty()) {
-            try {
-                parts.pop().close();
-            } catch (Exception e) {
-                LOG.warn("A part of the broker did not close cleanly", e);
-            }
+        if (assembly != null) {
+            assembly.handOver();
+            assembly.close();
+            assembly = null;
         }
-        Throwable cause = failure.get();
-        if (cause == null) {
-            ready.cancel(false);
-            stopped.complete(null);
-        } else {
-            ready.completeExceptionally(cause);
-            stopped.completeExceptionally(cause);
-        }
+        ready.cancel(false);
+        stopped.complete(null);
     }
 
     private synchronized void assemble() {
-        int id = config.id();
-        DataDirectory directory = own(DataDirectory.open(config.data()));
-        Formation formation = new Formation(directory, id, config.peers());
-        Vertx vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(EVENT_LOOPS)
-                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
-        own(() -> vertx.close().await());
-        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        BrokerMeters meters = new BrokerMeters(registry, this::fail);
-
-        PeerNetwork network = own(new PeerNetwork(vertx, formation));
-        RaftHost host =
-                own(new RaftHost(vertx, directory, network, config.journalBytes(), config.segmentBytes(), meters));
-        MetadataGroup metadata = new MetadataGroup(id, host, network);
-        LocalReplicas replicas = new LocalReplicas(id, host, metadata, own(new ShardResources(registry)));
-        meters.watch(host, replicas);
-        Router router = new Router(id, metadata, replicas, network);
-        Census census = new Census(id, metadata, replicas, network);
-        TopicAdmin topics = own(new TopicAdmin(metadata, router, census));
-        Member self =
-                new Member(id, ClusterIdentity.FIRST_INCARNATION, config.url().toString(), VERSION);
-        Caretaker caretaker = own(new Caretaker(self, metadata, replicas, topics, network, this::fail));
-        Health health = new Health(formation, network, metadata, census, () -> ready.isDone() && !stopping);
-
-        Address http = config.listen();
-        FrontEndOptions options = new FrontEndOptions(
-                id, http.socketHost(), http.port(), EVENT_LOOPS, config.hostNames(), config.corsOrigins());
-        own(bound("--listen", http, FrontEnd.start(vertx, options, router, topics, health, registry)));
-        bound("--peer-listen", config.peerListen(), network.start(config.peerListen(), EVENT_LOOPS));
-
-        caretaker.ready().thenRun(() -> ready.complete(null));
-        formation.formed().thenAccept(caretaker::start).exceptionally(refused -> {
-            fail(requireNonNullElse(refused.getCause(), refused));
-            return null;
-        });
+        Assembly parts = new Assembly(config);
+        assembly = parts;
+        CompletableFuture<Throwable> failure = new CompletableFuture<>();
+        try {
+            parts.start(() -> ready.complete(null), failure::complete);
+        } catch (RuntimeException e) {
+            recover(parts, e);
+            return;
+        }
+        // On a thread of its own: closing waits for the one that reports the failure.
+        failure.thenAcceptAsync(cause -> failed(parts, cause), task -> new Thread(task, "ordo-stop").start());
     }
 
-    private <T extends AutoCloseable> T own(T part) {
-        parts.push(part);
-        return part;
-    }
-
-    /** Called from any thread, often one that closing waits for. */
-    private void fail(Throwable cause) {
-        if (!stopping && failure.compareAndSet(null, explained(cause, config))) {
-            stopping = true;
-            new Thread(this::close, "ordo-stop").start();
+    private synchronized void failed(Assembly parts, Throwable cause) {
+        if (assembly != parts) {
+            return;
+        }
+        try {
+            recover(parts, cause instanceof RuntimeException known ? known : new IllegalStateException(cause));
+        } catch (RuntimeException fatal) {
+            ready.completeExceptionally(explained(fatal));
+            stopped.completeExceptionally(explained(fatal));
         }
     }
 
-    private static <T> T bound(String flag, Address address, CompletableFuture<T> listening) {
+    /** Takes the parts down, and starts new ones if peers can mend what went wrong. Otherwise it throws the cause. */
+    private void recover(Assembly parts, RuntimeException cause) {
+        boolean refill = cause instanceof RefillNeededException && canBeRefilled();
         try {
-            return listening.join();
-        } catch (CompletionException e) {
-            Throwable cause = requireNonNullElse(e.getCause(), e);
-            throw new StartupException(
-                    "Cannot listen on %s: %s. Stop whatever uses it, or choose another with %s."
-                            .formatted(address, cause.getMessage(), flag),
+            if (refill) {
+                LOG.warn("This broker sets its data aside, to be refilled by its peers: {}", cause.getMessage());
+                parts.directory().setAside();
+            }
+        } finally {
+            parts.close();
+            assembly = null;
+        }
+        if (!refill) {
+            throw cause;
+        }
+        assemble();
+    }
+
+    /** The others must be a majority without this one. */
+    private boolean canBeRefilled() {
+        return config.peers().size() >= 3;
+    }
+
+    private RuntimeException explained(RuntimeException cause) {
+        if (cause instanceof RefillNeededException) {
+            return new StartupException(
+                    "Cannot use %s: %s, and there are too few peers to refill it. Restore a backup, or save its records with `ordo storage dump`."
+                            .formatted(config.data(), cause.getMessage()),
                     cause);
         }
-    }
-
-    private static RuntimeException explained(Throwable cause, BrokerConfig config) {
         if (cause instanceof StorageException || cause instanceof FormationException) {
             return new StartupException(String.valueOf(cause.getMessage()), cause);
         }
@@ -173,6 +127,6 @@ public final class Broker implements AutoCloseable {
             return new StartupException(
                     "Cannot use the data directory %s: %s".formatted(config.data(), io.getCause()), cause);
         }
-        return cause instanceof RuntimeException unexpected ? unexpected : new IllegalStateException(cause);
+        return cause;
     }
 }

@@ -22,6 +22,7 @@ final class BrokerMeters implements RaftHost.Events {
     private final Counter journalBytes;
     private final Counter copiedRecords;
     private final Counter elections;
+    private final Counter truncations;
 
     BrokerMeters(MeterRegistry registry, Consumer<Throwable> failed) {
         this.registry = registry;
@@ -36,6 +37,9 @@ final class BrokerMeters implements RaftHost.Events {
         journalBytes = Counter.builder("ordo.journal.written").baseUnit("bytes").register(registry);
         copiedRecords = Counter.builder("ordo.copied.records")
                 .description("Records copied from a peer's shard log because its journal no longer held them")
+                .register(registry);
+        truncations = Counter.builder("ordo.log.truncations")
+                .description("Times that a replica on this broker dropped uncommitted entries for a new leader's")
                 .register(registry);
         elections = Counter.builder("ordo.elections.won")
                 .description("Times that a replica on this broker became its group's leader")
@@ -73,5 +77,10 @@ final class BrokerMeters implements RaftHost.Events {
     @Override
     public void becameLeader() {
         elections.increment();
+    }
+
+    @Override
+    public void truncated() {
+        truncations.increment();
     }
 }

@@ -1,5 +1,5 @@
 /**
- * A broker: its settings, and the one place where its parts are wired together. Read {@link dev.ordo.broker.Broker}.
+ * A broker: its settings, and the one place where its parts are wired together. Read {@link dev.ordo.broker.Broker}, then {@code Assembly}.
  */
 @NullMarked
 package dev.ordo.broker;

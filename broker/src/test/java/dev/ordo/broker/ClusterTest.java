@@ -8,6 +8,7 @@ import dev.ordo.client.Entry;
 import dev.ordo.client.Event;
 import dev.ordo.client.From;
 import dev.ordo.client.Ordo;
+import dev.ordo.client.OrdoException;
 import dev.ordo.client.Producer;
 import dev.ordo.client.Reader;
 import dev.ordo.client.Topic;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -130,6 +132,30 @@ class ClusterTest {
             await().atMost(PATIENCE)
                     .untilAsserted(() -> assertThat(replicas.toFile().list()).noneMatch(name -> name.contains(oldId)));
         }
+    }
+
+    @Test
+    void anAppendThatRacesADeleteNeverReachesTheNextTopicOfThatName() {
+        found(3);
+        Topic old = ordo.createTopic("race", TopicSpec.global());
+        AtomicInteger acknowledged = new AtomicInteger();
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+            while (true) {
+                old.append(List.of(Event.of("old")));
+                acknowledged.incrementAndGet();
+            }
+        });
+        await().until(() -> acknowledged.get() > 10);
+
+        ordo.deleteTopic("race");
+        int atDelete = acknowledged.get();
+        Topic next = ordo.createTopic("race", TopicSpec.global());
+
+        assertThatThrownBy(writer::join).hasCauseInstanceOf(OrdoException.class);
+        assertThat(acknowledged.get())
+                .as("at most an answer that was on its way")
+                .isLessThanOrEqualTo(atDelete + 1);
+        assertThat(values(next)).isEmpty();
     }
 
     @Test

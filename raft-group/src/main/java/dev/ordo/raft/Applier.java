@@ -101,13 +101,11 @@ final class Applier<R> extends StateMachineAdapter {
     @Override
     public void onLeaderStart(long term) {
         owner.leadershipChanged(true);
-        machine.leadershipChanged(true);
     }
 
     @Override
     public void onLeaderStop(Status status) {
         owner.leadershipChanged(false);
-        machine.leadershipChanged(false);
     }
 
     @Override

@@ -50,7 +50,7 @@ final class ElectionPacer implements AutoCloseable {
     }
 
     void opened(RaftGroup<?> group) {
-        ReplicaId preferred = group.spec().preferredLeader();
+        ReplicaId preferred = group.spec().founders().voters().get(0);
         thread.execute(() -> review(group, preferred.equals(group.spec().self()) ? 0 : HEAD_START_MILLIS));
     }
 
@@ -86,7 +86,10 @@ final class ElectionPacer implements AutoCloseable {
         ReplicaId leader = peer == null ? null : ReplicaId.of(peer);
         abandonedTerms.computeIfPresent(group, (same, term) -> term < group.term() ? null : term);
         boolean self = group.spec().self().equals(leader);
-        boolean led = self || (leader != null && network.isUp(leader.broker()) && !abandonedTerms.containsKey(group));
+        boolean led = self
+                || (leader != null
+                        && network.isUp(leader.broker(), leader.incarnation())
+                        && !abandonedTerms.containsKey(group));
         group.sawLeader(led ? leader : null);
 
         // Each change restarts the election timer, so only a change of mind may make one.

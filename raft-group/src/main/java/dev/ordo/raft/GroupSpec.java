@@ -1,15 +1,12 @@
 package dev.ordo.raft;
 
-import java.util.List;
-
 /**
  * What it takes to open one replica of a group.
  *
  * @param name the same on every replica, and of letters, digits and hyphens
- * @param voters the founding voters, of which the first should lead
- * @param learners the founding members that do not vote
+ * @param founders the members that the group began with. Any other replica starts empty, and waits to be swapped in
  */
-public record GroupSpec(String name, ReplicaId self, List<ReplicaId> voters, List<ReplicaId> learners, Pace pace) {
+public record GroupSpec(String name, ReplicaId self, Lineup founders, Pace pace) {
     /** How often a leader makes itself heard. A dead broker is noticed as quickly at either pace. */
     public enum Pace {
         /** For the many groups: an idle one costs a heartbeat a second. */
@@ -25,8 +22,9 @@ public record GroupSpec(String name, ReplicaId self, List<ReplicaId> voters, Lis
         }
     }
 
-    public ReplicaId preferredLeader() {
-        return voters.get(0);
+    /** A latecomer given a lineup of its own could elect a leader among others that are just as empty. */
+    Lineup initialLineup() {
+        return founders.members().anyMatch(self::equals) ? founders : Lineup.NOBODY;
     }
 
     /** The name of the replica's directory. */

@@ -7,6 +7,8 @@ import com.alipay.sofa.jraft.entity.LogEntry;
 import com.alipay.sofa.jraft.entity.LogId;
 import com.alipay.sofa.jraft.option.LogStorageOptions;
 import com.alipay.sofa.jraft.storage.LogStorage;
+import dev.ordo.raft.peer.RefillNeededException;
+import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.journal.GroupLog;
 import dev.ordo.storage.journal.JournalEntry;
 import java.nio.ByteBuffer;
@@ -16,15 +18,28 @@ import org.jspecify.annotations.Nullable;
 
 /** A group's Raft log, in the broker's journal. Writes come from the group's disk thread, and are durable on return. */
 final class JournalEntries implements LogStorage {
+    /** Hears of what the broker counts, or must act on. */
+    interface Owner {
+        void truncated();
+
+        void failed(Throwable cause);
+    }
+
     private static final byte DATA = 1;
     private static final byte CONFIGURATION = 2;
 
     private final GroupLog log;
+    private final Owner owner;
     private final ApplyBacklog.Share backlog;
 
-    JournalEntries(GroupLog log, ApplyBacklog.Share backlog) {
+    JournalEntries(GroupLog log, ApplyBacklog.Share backlog, Owner owner) {
+        this.owner = owner;
         this.log = log;
         this.backlog = backlog;
+    }
+
+    static RefillNeededException damaged(DamagedDataException cause) {
+        return new RefillNeededException(String.valueOf(cause.getMessage()), cause);
     }
 
     @Override
@@ -110,6 +125,7 @@ final class JournalEntries implements LogStorage {
     @Override
     public boolean truncateSuffix(long lastIndexKept) {
         log.truncateSuffix(lastIndexKept);
+        owner.truncated();
         return true;
     }
 
@@ -130,7 +146,14 @@ final class JournalEntries implements LogStorage {
     }
 
     private ByteBuffer read(long index) {
-        ByteBuffer data = log.read(index);
+        ByteBuffer data;
+        try {
+            data = log.read(index);
+        } catch (DamagedDataException e) {
+            RefillNeededException rot = damaged(e);
+            owner.failed(rot);
+            throw rot;
+        }
         if (data == null) {
             throw new IllegalStateException("The journal no longer holds entry " + index);
         }

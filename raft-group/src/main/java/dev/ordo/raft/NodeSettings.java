@@ -2,8 +2,6 @@ package dev.ordo.raft;
 
 import com.alipay.sofa.jraft.JRaftServiceFactory;
 import com.alipay.sofa.jraft.ReplicatorGroup;
-import com.alipay.sofa.jraft.conf.Configuration;
-import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.codec.LogEntryCodecFactory;
 import com.alipay.sofa.jraft.entity.codec.v2.LogEntryV2CodecFactory;
 import com.alipay.sofa.jraft.option.NodeOptions;
@@ -13,7 +11,7 @@ import com.alipay.sofa.jraft.storage.RaftMetaStorage;
 import com.alipay.sofa.jraft.storage.SnapshotStorage;
 import dev.ordo.raft.peer.PeerNetwork;
 import dev.ordo.storage.journal.GroupLog;
-import java.util.List;
+import java.util.function.IntPredicate;
 
 /** How a JRaft node is set up. It is also the one object that reaches the node's {@link Outbound}. */
 final class NodeSettings extends NodeOptions {
@@ -48,6 +46,9 @@ final class NodeSettings extends NodeOptions {
     @SuppressWarnings("NullAway.Init") // Set while the node starts.
     ReplicatorGroup replicators;
 
+    /** Whether to send a broker no records for now, because it has no space for them. */
+    IntPredicate isSpared = broker -> false;
+
     private final GroupLog log;
 
     NodeSettings(GroupSpec spec, Storage storage, GroupLog log, PeerNetwork network, EntriesInFlight inFlight) {
@@ -55,7 +56,7 @@ final class NodeSettings extends NodeOptions {
         this.inFlight = inFlight;
         this.log = log;
         setServiceFactory(storage);
-        setInitialConf(new Configuration(peers(spec.voters()), peers(spec.learners())));
+        setInitialConf(spec.initialLineup().configuration());
         // The heartbeat interval is fixed by this first value, whatever ElectionPacer sets later.
         setElectionTimeoutMs(spec.pace().electionTimeoutMillis);
         // Without a URI JRaft takes no snapshots; without an interval it takes them only when we ask.
@@ -64,6 +65,8 @@ final class NodeSettings extends NodeOptions {
         setRpcDefaultTimeout(20_000);
         setRpcProcessorThreadPoolSize(1);
         setDisableCli(true);
+        // How far behind a new member may be when it gets its vote. The default can be gigabytes.
+        setCatchupMargin(Followers.IN_STEP_ENTRIES);
         setRaftOptions(new Limits());
     }
 
@@ -80,10 +83,6 @@ final class NodeSettings extends NodeOptions {
     /** Whether a follower that needs this entry next can be served without reading the disk. */
     boolean isAtHand(long index) {
         return index > log.lastIndex() || log.inMemory(index);
-    }
-
-    private static List<PeerId> peers(List<ReplicaId> replicas) {
-        return replicas.stream().map(ReplicaId::peerId).toList();
     }
 
     private final class Limits extends RaftOptions {

@@ -8,6 +8,7 @@ import com.alipay.sofa.jraft.rpc.InvokeContext;
 import com.alipay.sofa.jraft.rpc.RpcClient;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesResponse;
+import com.alipay.sofa.jraft.rpc.RpcRequests.InstallSnapshotRequest;
 import com.alipay.sofa.jraft.util.Endpoint;
 import com.google.protobuf.Message;
 import dev.ordo.raft.peer.CallFailedException;
@@ -45,8 +46,9 @@ final class Outbound implements RpcClient {
         AppendEntriesRequest append = request instanceof AppendEntriesRequest r ? r : null;
         int bytes = append == null ? 0 : append.getData().size();
         long nextIndex = append == null ? 0 : append.getPrevLogIndex() + append.getEntriesCount() + 1;
-        if (!node.inFlight.tryAdd(broker, bytes)) {
-            Workers.POOL.execute(() -> callback.complete(null, new RemotingException("The follower is too slow")));
+        boolean bringsRecords = bytes > 0 || request instanceof InstallSnapshotRequest;
+        if ((bringsRecords && node.isSpared.test(broker)) || !node.inFlight.tryAdd(broker, bytes)) {
+            Workers.POOL.execute(() -> callback.complete(null, new RemotingException("The follower cannot take more")));
             return;
         }
         // Only a heartbeat has no data field; a probe has an empty one, and must stay in order with the entries.

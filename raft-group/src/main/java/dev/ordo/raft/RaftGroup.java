@@ -1,15 +1,15 @@
 package dev.ordo.raft;
 
 import com.alipay.sofa.jraft.core.NodeImpl;
-import com.alipay.sofa.jraft.core.Replicator;
 import com.alipay.sofa.jraft.entity.Task;
-import com.alipay.sofa.jraft.util.ThreadId;
+import dev.ordo.raft.Conditions.Condition;
 import dev.ordo.storage.journal.GroupLog;
 import dev.ordo.storage.log.ShardLog;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,31 +18,36 @@ import org.jspecify.annotations.Nullable;
  * @param <R> what a proposer learns of its entry
  */
 public final class RaftGroup<R> {
-    /** A follower this close behind is taken to be keeping up: a busy leader always has a few entries in flight. */
-    private static final int IN_STEP_ENTRIES = 32;
-    /** Older than this, a follower's last answer says nothing about it. Heartbeats come more often at any pace. */
-    private static final long ANSWER_MILLIS = 3_000;
-
-    private static final int HAND_OVER_MILLIS = 2_000;
-
     private final GroupSpec spec;
     private final NodeImpl node;
-    private final NodeSettings settings;
     private final JournalVotes votes;
     private final GroupLog entries;
     private final ShardLog log;
+    private final Conditions conditions;
+    private final Followers followers;
     private final ReadBarrier barrier;
     private final InOrder inOrder = new InOrder();
+    private final Queue<CompletableFuture<R>> proposals = new ConcurrentLinkedQueue<>();
+    private volatile Lineup wanted;
+    private volatile Runnable leadLost = () -> {};
     private volatile boolean leading;
     private volatile @Nullable ReplicaId leader;
 
-    RaftGroup(GroupSpec spec, NodeSettings settings, JournalVotes votes, GroupLog entries, ShardLog log) {
+    RaftGroup(
+            GroupSpec spec,
+            NodeSettings settings,
+            JournalVotes votes,
+            GroupLog entries,
+            ShardLog log,
+            Conditions conditions) {
         this.spec = spec;
-        this.settings = settings;
         this.votes = votes;
         this.entries = entries;
         this.log = log;
+        this.conditions = conditions;
+        wanted = spec.founders();
         node = new NodeImpl(spec.name(), spec.self().peerId());
+        followers = new Followers(spec, node, settings, entries, conditions);
         barrier = new ReadBarrier(node);
     }
 
@@ -62,6 +67,8 @@ public final class RaftGroup<R> {
      */
     public CompletableFuture<R> propose(ByteBuffer entry) {
         Applier.Proposal<R> proposal = new Applier.Proposal<>();
+        proposals.removeIf(CompletableFuture::isDone);
+        proposals.add(proposal);
         try {
             node.apply(new Task(entry, proposal));
         } catch (IllegalStateException shuttingDown) {
@@ -72,7 +79,8 @@ public final class RaftGroup<R> {
 
     /**
      * Completes once this replica, leader or not, has applied everything that was committed before the call. Fails with a
-     * {@link NoLeaderException} within about two seconds if a majority does not confirm that.
+     * {@link NoLeaderException} within about two seconds if a majority does not confirm that, or if this replica is not
+     * yet a member.
      */
     public CompletableFuture<Void> readBarrier() {
         return barrier.pass();
@@ -80,14 +88,17 @@ public final class RaftGroup<R> {
 
     /** Whether proposals stand a chance here: this replica leads, and can reach a majority. */
     public boolean isLeader() {
-        if (!leading || !node.isLeader(false)) {
-            return false;
-        }
-        int reachable = 1;
-        for (ReplicaId voter : spec.voters()) {
-            reachable += settings.network.isUp(voter.broker()) ? 1 : 0;
-        }
-        return reachable > spec.voters().size() / 2;
+        return leading && node.isLeader(false) && followers.isMajorityUp();
+    }
+
+    /** The listener runs whenever {@link #isLeader} may have turned false. It must not block. */
+    public void whenLeadIsLost(Runnable listener) {
+        leadLost = listener;
+    }
+
+    /** On a leader, whether it and a majority have the disk space for more records. */
+    public boolean hasRoom() {
+        return conditions.own() != Condition.LOW_ON_DISK && followers.hasMajorityWithRoom();
     }
 
     /** The leader as far as this replica knows, if that one's broker is up. */
@@ -95,21 +106,54 @@ public final class RaftGroup<R> {
         return leader;
     }
 
-    /** On a leader, the other voters that are silent or behind. It may wait for an election's fsync. */
-    public List<ReplicaId> laggards() {
-        return spec.voters().stream()
-                .filter(voter -> !voter.equals(spec.self()) && !isInStep(voter))
-                .toList();
+    /** Who the members should be. Whichever replica leads moves the group there in {@link #steer}. */
+    public void aimFor(Lineup lineup) {
+        wanted = lineup;
     }
 
-    /** Makes that voter the leader, if this replica leads and that one is keeping up. It may wait as {@link #laggards}. */
-    public void handOverTo(ReplicaId voter) {
-        if (isLeader() && isInStep(voter)) {
-            // Nothing is accepted until the voter takes over or an election timeout passes, so lend it a short one.
-            node.resetElectionTimeoutMs(HAND_OVER_MILLIS);
-            node.transferLeadershipTo(voter.peerId());
-            node.resetElectionTimeoutMs(spec.pace().electionTimeoutMillis);
+    public Lineup wanted() {
+        return wanted;
+    }
+
+    /** The other members, by the latest word of the metadata. */
+    public List<ReplicaId> peers() {
+        return wanted.members().filter(member -> !member.equals(spec.self())).toList();
+    }
+
+    /** On a leader, the wanted voters that do not vote yet, or are silent or behind. */
+    public List<ReplicaId> laggards() {
+        return followers.laggards(wanted);
+    }
+
+    /**
+     * On a leader, takes one step toward the wanted lineup, and leaves the lead to another if this broker is not well.
+     * Safe to repeat. It may wait for an election's fsync.
+     */
+    public void steer() {
+        if (isLeader()) {
+            followers.changeTo(wanted);
+            if (conditions.own() != Condition.WELL) {
+                followers.handOver();
+            }
         }
+    }
+
+    /** Makes that voter the leader, if this replica leads and that one is keeping up. It may wait as {@link #steer}. */
+    public void handOverTo(ReplicaId voter) {
+        if (isLeader()) {
+            followers.handOverTo(voter);
+        }
+    }
+
+    /** Whether the lead is on its way to another replica, or could be and now is. */
+    boolean leave() {
+        return isLeader() ? followers.handOver() : spec.self().equals(leader) && followers.isMajorityUp();
+    }
+
+    /** Whether a follower that is short of space can be left behind without stopping the group. */
+    boolean canSpareFullFollowers() {
+        // A group with no records takes next to no space, and the cluster cannot do without its metadata.
+        return log.nextOffset() > 0 && followers.hasMajorityWithRoom();
     }
 
     /**
@@ -138,21 +182,22 @@ public final class RaftGroup<R> {
 
     void sawLeader(@Nullable ReplicaId replica) {
         leader = replica;
+        if (leading && !followers.isMajorityUp()) {
+            // JRaft steps down only after its long timeout. Clients must hear now, to go to the new leader.
+            NoLeaderException cutOff = new NoLeaderException("The leader cannot reach a majority");
+            proposals.forEach(proposal -> proposal.completeExceptionally(cutOff));
+            leadLost.run();
+        }
     }
 
     void leadershipChanged(boolean leads) {
         // Followers and readers are fed from the leader alone, so only there is memory for recent bytes well spent.
         entries.keepRecent(leads);
         log.keepRecent(leads);
+        followers.refresh();
         leading = leads;
-    }
-
-    private boolean isInStep(ReplicaId voter) {
-        ThreadId replicator = settings.replicators.getReplicator(voter.peerId());
-        long now = TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
-        return replicator != null
-                && settings.network.isUp(voter.broker())
-                && now - Replicator.getLastRpcSendTimestamp(replicator) < ANSWER_MILLIS
-                && Replicator.getNextIndex(replicator) > Math.max(0, entries.lastIndex() - IN_STEP_ENTRIES);
+        if (!leads) {
+            leadLost.run();
+        }
     }
 }

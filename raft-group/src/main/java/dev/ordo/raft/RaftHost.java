@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import com.alipay.sofa.jraft.NodeManager;
 import dev.ordo.raft.peer.PeerNetwork;
+import dev.ordo.raft.peer.RefillNeededException;
 import dev.ordo.raft.peer.Service;
 import dev.ordo.storage.CheckpointFile;
+import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.DataDirectory;
 import dev.ordo.storage.RecentBytes;
 import dev.ordo.storage.StorageException;
@@ -20,6 +22,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** What all Raft groups on one broker share: the journal, the peer links and failure detection. Its methods block. */
@@ -39,9 +43,13 @@ public final class RaftHost implements AutoCloseable {
         void copied(long records);
 
         void becameLeader();
+
+        /** A replica dropped entries that a new leader did not have. */
+        void truncated();
     }
 
     private static final long RECENT_BYTES = 32 << 20;
+    private static final long HAND_OVER_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private final Vertx vertx;
     private final DataDirectory directory;
@@ -52,13 +60,20 @@ public final class RaftHost implements AutoCloseable {
     private final RecentBytes recent = new RecentBytes(RECENT_BYTES);
     private final EntriesInFlight inFlight = new EntriesInFlight();
     private final ApplyBacklog backlog = new ApplyBacklog();
+    private final JournalListener listener = new JournalListener();
     private final Checkpointer checkpointer;
     private final Journal journal;
     private final RangeCopies copies;
     private final ElectionPacer pacer;
+    private final Conditions conditions;
 
-    /** Recovers the journal, and starts to answer the peers' Raft requests. */
+    /**
+     * Recovers the journal, and starts to answer the peers' Raft requests.
+     *
+     * @throws RefillNeededException if the journal is damaged or gone
+     */
     public RaftHost(
+            int brokerId,
             Vertx vertx,
             DataDirectory directory,
             PeerNetwork network,
@@ -71,9 +86,8 @@ public final class RaftHost implements AutoCloseable {
         this.events = events;
         logOptions = new ShardLogOptions(segmentBytes);
         checkpointer = new Checkpointer(groups, journalBytes);
-        long fileBytes = Math.min(JournalOptions.DEFAULT.fileBytes(), Long.highestOneBit(journalBytes / 16));
-        journal = Journal.open(
-                directory.journal(), new JournalOptions(fileBytes, journalBytes), recent, new JournalListener());
+        journal = openJournal(journalBytes);
+        conditions = new Conditions(brokerId, network, directory.space()::isLow);
         copies = new RangeCopies(network, groups, events);
         pacer = new ElectionPacer(network, groups);
         Inbound inbound = new Inbound(groups, pacer);
@@ -101,9 +115,11 @@ public final class RaftHost implements AutoCloseable {
         GroupLog entries = journal.log(spec.self().number());
         JournalVotes votes = new JournalVotes(entries);
         ApplyBacklog.Share share = backlog.new Share();
-        NodeSettings.Storage storage = new NodeSettings.Storage(new JournalEntries(entries, share), votes, checkpoints);
+        NodeSettings.Storage storage =
+                new NodeSettings.Storage(new JournalEntries(entries, share, listener), votes, checkpoints);
         NodeSettings settings = new NodeSettings(spec, storage, entries, network, inFlight);
-        RaftGroup<R> group = new RaftGroup<>(spec, settings, votes, entries, log);
+        RaftGroup<R> group = new RaftGroup<>(spec, settings, votes, entries, log, conditions);
+        settings.isSpared = broker -> conditions.isLowOnDisk(broker) && group.canSpareFullFollowers();
         settings.setFsm(new Applier<>(stateMachine.apply(log), log, checkpoints, share, new GroupOwner(group)));
 
         Workers.register(
@@ -152,8 +168,22 @@ public final class RaftHost implements AutoCloseable {
         return journal.bytesOnDisk();
     }
 
+    public boolean isLowOnDisk(int brokerId) {
+        return conditions.isLowOnDisk(brokerId);
+    }
+
+    /** Gives every lead to another broker that can take it, and waits for that, for a few seconds at most. */
+    public void handOverAll() {
+        conditions.leave();
+        long deadline = System.nanoTime() + HAND_OVER_NANOS;
+        while (groups.all().stream().filter(RaftGroup::leave).count() > 0 && deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+    }
+
     @Override
     public void close() {
+        conditions.close();
         try {
             checkpointer.finish();
         } catch (InterruptedException e) {
@@ -162,6 +192,18 @@ public final class RaftHost implements AutoCloseable {
         pacer.close();
         close(List.copyOf(groups.all()));
         journal.close();
+    }
+
+    private Journal openJournal(long budgetBytes) {
+        if (directory.hasLostJournal()) {
+            throw new RefillNeededException("the journal is missing from " + directory.journal(), null);
+        }
+        long fileBytes = Math.min(JournalOptions.DEFAULT.fileBytes(), Long.highestOneBit(budgetBytes / 16));
+        try {
+            return Journal.open(directory.journal(), new JournalOptions(fileBytes, budgetBytes), recent, listener);
+        } catch (DamagedDataException e) {
+            throw JournalEntries.damaged(e);
+        }
     }
 
     private void fail(Throwable cause) {
@@ -186,7 +228,12 @@ public final class RaftHost implements AutoCloseable {
         }
     }
 
-    private final class JournalListener implements Journal.Listener {
+    private final class JournalListener implements Journal.Listener, JournalEntries.Owner {
+        @Override
+        public void truncated() {
+            events.truncated();
+        }
+
         @Override
         public void checkpointNeeded(long replica) {
             RaftGroup<?> group = groups.withNumber((int) replica);

@@ -19,7 +19,4 @@ public interface StateMachine<R> {
 
     /** Replaces the state with one that this replica or another saved. The log already ends where it then did. */
     void restore(byte[] state);
-
-    /** Leading starts once every earlier entry has been applied. */
-    default void leadershipChanged(boolean leading) {}
 }

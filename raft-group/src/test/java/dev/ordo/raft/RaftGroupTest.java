@@ -22,6 +22,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -96,6 +98,69 @@ class RaftGroupTest {
     }
 
     @Test
+    void aCopyThatALeaderChangeCancelsIsFinishedFromTheNewLeader() {
+        int follower = leader() % 3 + 1;
+        stop(follower);
+        append(300, 50_000);
+        int source = leader();
+        CountDownLatch copying = new CountDownLatch(1);
+        CountDownLatch leaderChanged = new CountDownLatch(1);
+
+        start(follower, () -> {
+            copying.countDown();
+            until(() -> leaderChanged.getCount() == 0);
+        });
+        until(() -> copying.getCount() == 0);
+        handOverTo(6 - follower - source);
+        until(() -> replicas.get(follower).term() == replicas.get(leader()).term());
+        leaderChanged.countDown();
+
+        append(1, 10);
+        assertReplicasHoldAllThatWasAcknowledged();
+        assertThat(hosts.get(follower).copiedRecords.get())
+                .as("nothing was copied twice")
+                .isLessThanOrEqualTo(301);
+    }
+
+    @Test
+    void aNewReplicaIsFilledAndThenSwappedIn() {
+        append(150, 50_000);
+        ReplicaId newcomer = new ReplicaId(3, 1, 14);
+        Lineup wanted = Lineup.ofVoters(List.of(VOTERS.get(0), VOTERS.get(1), newcomer));
+        hosts.get(3).raft.remove(Set.of(13));
+        replicas.put(3, hosts.get(3).open(new GroupSpec(name, newcomer, Lineup.ofVoters(VOTERS), GroupSpec.Pace.CALM)));
+        assertThat(passes(replicas.get(3)))
+                .as("a member before it is swapped in")
+                .isFalse();
+
+        replicas.values().forEach(replica -> replica.aimFor(wanted));
+        until(() -> {
+            replicas.get(leader()).steer();
+            return replicas.get(leader()).laggards().isEmpty() && passes(replicas.get(3));
+        });
+
+        // A leader with stale metadata does not change it back, and the newcomer's vote now makes the majority.
+        replicas.get(leader()).aimFor(Lineup.ofVoters(VOTERS));
+        replicas.get(leader()).steer();
+        stop(1);
+        append(1, 10);
+        assertReplicasHoldAllThatWasAcknowledged();
+    }
+
+    @Test
+    void aLeaderThatLosesItsMajorityGivesUpItsProposalsWithoutWaitingToStepDown() {
+        int alone = leader();
+        stop(alone % 3 + 1);
+        int last = (alone + 1) % 3 + 1;
+        hosts.get(last).raft.remove(Set.of(VOTERS.get(last - 1).number()));
+        CompletableFuture<Long> stuck = replicas.get(alone).propose(ByteBuffer.allocate(1));
+
+        stop(last);
+
+        assertThatThrownBy(stuck::join).hasMessageContaining("cannot reach a majority");
+    }
+
+    @Test
     void aFollowersBarrierCoversWhatTheLeaderAcknowledged() {
         RaftGroup<Long> follower = replicas.get(leader() % 3 + 1);
         assertReplicasHoldAllThatWasAcknowledged();
@@ -150,8 +215,13 @@ class RaftGroupTest {
     }
 
     private void start(int id) {
+        start(id, () -> {});
+    }
+
+    private void start(int id, Runnable whileCopying) {
         hosts.put(id, new TestHost(data.resolve("broker-" + id), id, addresses.get(id - 1), addresses));
-        GroupSpec spec = new GroupSpec(name, VOTERS.get(id - 1), VOTERS, List.of(), GroupSpec.Pace.CALM);
+        hosts.get(id).whileCopying = whileCopying;
+        GroupSpec spec = new GroupSpec(name, VOTERS.get(id - 1), Lineup.ofVoters(VOTERS), GroupSpec.Pace.CALM);
         replicas.put(id, hosts.get(id).open(spec));
     }
 

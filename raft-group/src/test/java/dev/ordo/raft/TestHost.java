@@ -31,6 +31,7 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
     final RaftHost raft;
     final AtomicLong copiedRecords = new AtomicLong();
     final List<Throwable> failures = new CopyOnWriteArrayList<>();
+    volatile Runnable whileCopying = () -> {};
     private final DataDirectory directory;
     private final Vertx vertx;
 
@@ -44,7 +45,7 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
         }
         vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
         network = new PeerNetwork(vertx, formation);
-        raft = new RaftHost(vertx, directory, network, 4 << 20, 256 << 10, this);
+        raft = new RaftHost(id, vertx, directory, network, 4 << 20, 256 << 10, this);
         for (Service echoed : List.of(Service.FORWARD, Service.METADATA, Service.CENSUS)) {
             network.serve(echoed, (body, reply) -> {
                 int number = body.readInt();
@@ -99,10 +100,14 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
     @Override
     public void copied(long records) {
         copiedRecords.addAndGet(records);
+        whileCopying.run();
     }
 
     @Override
     public void becameLeader() {}
+
+    @Override
+    public void truncated() {}
 
     /** The links go first, so that to its peers this looks like a crash and not like a hand-over. */
     @Override

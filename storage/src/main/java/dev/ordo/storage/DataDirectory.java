@@ -3,6 +3,7 @@ package dev.ordo.storage;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.ordo.storage.file.ChecksummedFile;
 import dev.ordo.storage.file.Disk;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
@@ -38,6 +39,7 @@ public final class DataDirectory implements AutoCloseable {
         this.replicas = root.resolve("replicas");
         this.lock = lock;
         this.space = space;
+        SetAside.finish(root, IDENTITY);
         Identity found = identify(root);
         identity = new Identity(found.directoryId(), found.startCount() + 1, found.membership());
         identity.write(root.resolve(IDENTITY));
@@ -93,12 +95,7 @@ public final class DataDirectory implements AutoCloseable {
             }
             return new Identity(UUID.randomUUID(), 0, null);
         }
-        Identity identity = Identity.read(root.resolve(IDENTITY));
-        if (identity.membership() != null && !names.contains("journal")) {
-            throw new DamagedDataException(
-                    root + " has lost its journal: move the directory aside, so that peers can refill this broker");
-        }
-        return identity;
+        return Identity.read(root.resolve(IDENTITY));
     }
 
     private static StorageException inUse(Path root) {
@@ -126,8 +123,32 @@ public final class DataDirectory implements AutoCloseable {
         identity = joined;
     }
 
+    /** Whether this is a member whose journal is gone altogether. Ask before opening the journal, which makes a new one. */
+    public boolean hasLostJournal() {
+        return membership().filter(member -> member.incarnation() > 0).isPresent()
+                && Disk.list(journal()).isEmpty();
+    }
+
+    /**
+     * Decides, durably, that this directory's data is not to be used again. The next {@link #open} moves it to a
+     * subfolder and starts empty, with a new directory id and no incarnation, but in the same cluster.
+     */
+    public void setAside() {
+        SetAside.begin(root);
+    }
+
+    /** What this broker remembers of the others. */
+    public ChecksummedFile peers() {
+        return new ChecksummedFile(root.resolve("peers"), "OPRS", 1);
+    }
+
     public Path journal() {
         return root.resolve("journal");
+    }
+
+    /** A place for files that nobody needs after a restart. It may not exist. */
+    public Path scratch() {
+        return root.resolve("scratch");
     }
 
     /** The folder of a replica, which exists durably on return. */

@@ -87,12 +87,37 @@ class DataDirectoryTest {
     }
 
     @Test
-    void aMemberThatLostItsJournalIsRefused() {
+    void aMemberThatLostItsJournalIsRecognised() {
         try (DataDirectory directory = DataDirectory.open(root)) {
             directory.join(MEMBER);
             Disk.deleteTree(directory.journal());
         }
-        assertThatThrownBy(() -> DataDirectory.open(root)).isInstanceOf(DamagedDataException.class);
+        try (DataDirectory directory = DataDirectory.open(root)) {
+            assertThat(directory.hasLostJournal()).isTrue();
+        }
+    }
+
+    @Test
+    void whatIsSetAsideIsKeptAndTheDirectoryStartsEmptyInTheSameCluster() throws IOException {
+        UUID oldId;
+        try (DataDirectory directory = DataDirectory.open(root)) {
+            oldId = directory.directoryId();
+            directory.join(MEMBER);
+            Files.writeString(directory.replica("a").resolve("checkpoint"), "x");
+            directory.setAside();
+        }
+        // As if the next start had crashed half way through the move.
+        Files.move(root.resolve("journal"), root.resolve("set-aside-pending/journal"));
+
+        try (DataDirectory directory = DataDirectory.open(root)) {
+            assertThat(directory.directoryId()).isNotEqualTo(oldId);
+            assertThat(directory.membership())
+                    .contains(new Membership(MEMBER.clusterId(), MEMBER.brokerId(), 0, MEMBER.founders()));
+            assertThat(directory.replicas()).isEmpty();
+            assertThat(directory.hasLostJournal()).isFalse();
+        }
+        assertThat(root.resolve("set-aside-" + oldId + "/replicas/a/checkpoint"))
+                .hasContent("x");
     }
 
     @Test

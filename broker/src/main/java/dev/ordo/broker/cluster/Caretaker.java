@@ -6,10 +6,11 @@ import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.ReplicaId;
-import dev.ordo.raft.peer.ClusterIdentity;
+import dev.ordo.raft.peer.Formation;
 import dev.ordo.raft.peer.PeerNetwork;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -25,12 +26,15 @@ import java.util.function.Consumer;
  */
 public final class Caretaker implements AutoCloseable {
     private static final int STARTING_RETRY_MILLIS = 25;
+    private static final int TIDY_MILLIS = 500;
     /** A broker that has just started is still replaying its journal, and would be slow to take the lead. */
     private static final long SETTLING_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
             1, new DefaultThreadFactory("ordo-caretaker", true), new ThreadPoolExecutor.DiscardPolicy());
-    private final Member self;
+    private final String url;
+    private final String version;
+    private final PeerNetwork network;
     private final MetadataGroup metadata;
     private final LocalReplicas replicas;
     private final TopicAdmin topics;
@@ -41,13 +45,16 @@ public final class Caretaker implements AutoCloseable {
     private final Set<UUID> deletesUnderWay = ConcurrentHashMap.newKeySet();
 
     public Caretaker(
-            Member self,
+            String url,
+            String version,
             MetadataGroup metadata,
             LocalReplicas replicas,
             TopicAdmin topics,
             PeerNetwork network,
             Consumer<Throwable> failed) {
-        this.self = self;
+        this.url = url;
+        this.version = version;
+        this.network = network;
         this.metadata = metadata;
         this.replicas = replicas;
         this.topics = topics;
@@ -57,12 +64,12 @@ public final class Caretaker implements AutoCloseable {
         metadata.watch(() -> thread.execute(step(this::followMetadata)));
     }
 
-    public void start(ClusterIdentity cluster) {
+    public void start(Formation.Admission admission) {
         thread.execute(step(() -> {
-            metadata.open(cluster);
+            metadata.open(admission);
             catchUp();
         }));
-        thread.scheduleWithFixedDelay(step(this::tidy), 1, 1, TimeUnit.SECONDS);
+        thread.scheduleWithFixedDelay(step(this::tidy), TIDY_MILLIS, TIDY_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Completes once this broker has announced itself, and each of its replicas has caught up with its leader. */
@@ -87,10 +94,11 @@ public final class Caretaker implements AutoCloseable {
     }
 
     private void catchUp() {
-        CompletableFuture<Void> announced = self.equals(metadata.known().member(self.id()))
-                ? CompletableFuture.completedFuture(null)
-                : metadata.propose(new Change.Announce(self));
-        announced
+        ownEntry()
+                .filter(own -> !isAnnounced(own))
+                .map(own -> metadata.propose(
+                        new Change.Announce(new Member(own.replica(), own.directoryId(), url, version))))
+                .orElseGet(() -> CompletableFuture.completedFuture(null))
                 .thenCompose(done -> CompletableFuture.allOf(replicas.groups()
                         .filter(group -> !caughtUp.contains(group))
                         .map(group -> group.readBarrier().thenRun(() -> caughtUp.add(group)))
@@ -101,7 +109,8 @@ public final class Caretaker implements AutoCloseable {
     private void checkReady() {
         // The metadata that we have just caught up with may place more replicas here.
         replicas.reconcile();
-        if (self.equals(metadata.known().member(self.id())) && replicas.groups().allMatch(caughtUp::contains)) {
+        if (ownEntry().filter(this::isAnnounced).isPresent()
+                && replicas.groups().allMatch(caughtUp::contains)) {
             caughtUp.clear();
             ready.complete(null);
         } else {
@@ -109,20 +118,41 @@ public final class Caretaker implements AutoCloseable {
         }
     }
 
+    /** Empty while a new incarnation has not yet heard of itself. */
+    private Optional<Member> ownEntry() {
+        return metadata.group()
+                .flatMap(group -> metadata.known().members().stream()
+                        .filter(member -> member.replica().equals(group.spec().self()))
+                        .findFirst());
+    }
+
+    private boolean isAnnounced(Member own) {
+        return own.url().equals(url) && own.version().equals(version);
+    }
+
     private void tidy() {
         replicas.sealDeleted();
+        replicas.groups().forEach(RaftGroup::steer);
         replicas.groups().forEach(this::returnLeadership);
         if (metadata.group().filter(RaftGroup::isLeader).isPresent()) {
             metadata.known().topics().stream().filter(Topic::deleting).forEach(this::resumeDelete);
+            network.applicants().forEach(this::takeBack);
         }
     }
 
     /** Placement spreads the preferred leaders evenly, so after a fail-over the lead goes back to them. */
     private void returnLeadership(RaftGroup<?> group) {
-        ReplicaId preferred = group.spec().preferredLeader();
+        ReplicaId preferred = group.wanted().voters().get(0);
         Long since = upSinceNanos.get(preferred.broker());
         if (since != null && System.nanoTime() - since > SETTLING_NANOS) {
             group.handOverTo(preferred);
+        }
+    }
+
+    private void takeBack(PeerNetwork.Applicant applicant) {
+        Member old = metadata.known().member(applicant.brokerId());
+        if (old != null && !old.directoryId().equals(applicant.directoryId()) && !network.isUp(old.id())) {
+            metadata.propose(new Change.Reincarnate(old.id(), old.incarnation(), applicant.directoryId()));
         }
     }
 

@@ -43,7 +43,8 @@ public final class Census {
         TopicDescription describe(Topic topic) {
             List<TopicDescription.Placement> placement = IntStream.range(
                             0, topic.shards().size())
-                    .mapToObj(shard -> placement(shard, topic.shards().get(shard)))
+                    .mapToObj(
+                            shard -> placement(shard, topic.shards().get(shard).replicas()))
                     .toList();
             return new TopicDescription(
                     topic.name(),

@@ -4,9 +4,11 @@ import dev.ordo.broker.core.Cluster;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.protocol.BrokerStatus;
 import dev.ordo.protocol.ClusterStatus;
+import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.ReplicaId;
 import dev.ordo.raft.peer.ClusterIdentity;
 import dev.ordo.raft.peer.Formation;
@@ -25,14 +27,21 @@ public final class Health implements Cluster {
 
     private final Formation formation;
     private final PeerNetwork network;
+    private final RaftHost host;
     private final MetadataGroup metadata;
     private final Census census;
     private final BooleanSupplier ready;
 
     public Health(
-            Formation formation, PeerNetwork network, MetadataGroup metadata, Census census, BooleanSupplier ready) {
+            Formation formation,
+            PeerNetwork network,
+            RaftHost host,
+            MetadataGroup metadata,
+            Census census,
+            BooleanSupplier ready) {
         this.formation = formation;
         this.network = network;
+        this.host = host;
         this.metadata = metadata;
         this.census = census;
         this.ready = ready;
@@ -66,28 +75,36 @@ public final class Health implements Cluster {
 
     private List<String> problems(Metadata known, Census.Result leaders) {
         List<String> problems = new ArrayList<>(network.refusals());
-        formation.awaited().forEach(peer -> problems.add("The cluster waits for its founder at " + peer));
+        problems.addAll(formation.awaited());
         for (Member member : known.members()) {
             if (!census.isUp(member.id())) {
                 problems.add("Broker %d is down".formatted(member.id()));
+            } else if (host.isLowOnDisk(member.id())) {
+                problems.add("Broker %d is low on disk space".formatted(member.id()));
             } else if (member.url().isEmpty()) {
                 problems.add("Broker %d is starting".formatted(member.id()));
             }
         }
-        if (metadata.group()
-                .flatMap(group -> leaders.leaderOf(group.spec().voters()))
-                .isEmpty()) {
+        List<ReplicaId> holders = known.lineup().voters();
+        if (leaders.leaderOf(holders).isEmpty()) {
             problems.add("The metadata has no leader, so topics cannot be created or deleted");
+        } else if (leaders.hasLaggards(holders)) {
+            problems.add("The metadata has a replica that is down or behind");
         }
-        shards(known, "with no leader", group -> leaders.leaderOf(group).isEmpty())
+        shards(known, "lost with the disks of their brokers", known::isLost).ifPresent(problems::add);
+        shards(
+                        known,
+                        "with no leader",
+                        shard -> !known.isLost(shard)
+                                && leaders.leaderOf(shard.replicas()).isEmpty())
                 .ifPresent(problems::add);
-        shards(known, "with a replica that is down or behind", leaders::hasLaggards)
+        shards(known, "with a replica that is down or behind", shard -> leaders.hasLaggards(shard.replicas()))
                 .ifPresent(problems::add);
         return problems;
     }
 
     /** As in "7 shards with no leader: orders/0, orders/3, ...". */
-    private static Optional<String> shards(Metadata known, String trouble, Predicate<List<ReplicaId>> affected) {
+    private static Optional<String> shards(Metadata known, String trouble, Predicate<Shard> affected) {
         List<String> names = new ArrayList<>();
         for (Topic topic : known.topics()) {
             for (int shard = 0; shard < topic.shards().size(); shard++) {

@@ -2,16 +2,17 @@ package dev.ordo.broker.cluster;
 
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.broker.shard.ShardReplica;
 import dev.ordo.broker.shard.ShardResources;
 import dev.ordo.protocol.LogId;
 import dev.ordo.raft.GroupSpec;
+import dev.ordo.raft.Lineup;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.ReplicaId;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The shard replicas on this broker. Any thread may look one up; only the {@link Caretaker} changes them. */
 public final class LocalReplicas {
-    private final int brokerId;
+
     private final RaftHost host;
     private final MetadataGroup metadata;
     private final ShardResources resources;
     private final Map<LogId, ShardReplica> open = new ConcurrentHashMap<>();
     private Metadata reconciled;
 
-    public LocalReplicas(int brokerId, RaftHost host, MetadataGroup metadata, ShardResources resources) {
-        this.brokerId = brokerId;
+    public LocalReplicas(RaftHost host, MetadataGroup metadata, ShardResources resources) {
+
         this.host = host;
         this.metadata = metadata;
         this.resources = resources;
@@ -48,18 +49,23 @@ public final class LocalReplicas {
     /** Opens and removes replicas until they are those that the metadata places here. */
     void reconcile() {
         Metadata wanted = metadata.known();
-        if (wanted == reconciled || metadata.group().isEmpty()) {
+        ReplicaId self = metadata.group().map(group -> group.spec().self()).orElse(null);
+        if (wanted == reconciled || self == null) {
             return;
         }
         Set<Integer> deleted = new HashSet<>(host.storedReplicas());
-        deleted.removeIf(number -> number >= wanted.nextReplicaNumber());
-        metadata.group().ifPresent(group -> deleted.remove(group.spec().self().number()));
+        deleted.removeIf(number -> number >= wanted.nextReplicaNumber() || number == self.number());
         for (Topic topic : wanted.topics()) {
-            for (int shard = 0; shard < topic.shards().size(); shard++) {
-                for (ReplicaId replica : topic.shards().get(shard)) {
-                    if (replica.broker() == brokerId) {
+            for (int index = 0; index < topic.shards().size(); index++) {
+                Shard shard = topic.shards().get(index);
+                for (ReplicaId replica : shard.replicas()) {
+                    // A new incarnation replays metadata that still names its old self. It must never open that one's
+                    // replicas.
+                    if (replica.broker() == self.broker() && replica.incarnation() == self.incarnation()) {
                         deleted.remove(replica.number());
-                        open(topic, shard, replica);
+                        if (!wanted.isLost(shard)) {
+                            open(topic, index, replica);
+                        }
                     }
                 }
             }
@@ -82,17 +88,18 @@ public final class LocalReplicas {
         });
     }
 
-    private void open(Topic topic, int shard, ReplicaId self) {
-        LogId log = new LogId(topic.id(), shard);
+    private void open(Topic topic, int index, ReplicaId self) {
+        LogId log = new LogId(topic.id(), index);
+        Shard shard = topic.shards().get(index);
         // After a restart the metadata can be older than a removal that we have already carried out.
         if (!open.containsKey(log) && !host.isRemoved(self.number())) {
             GroupSpec spec = new GroupSpec(
-                    "shard-" + topic.id() + "-" + shard,
-                    self,
-                    topic.shards().get(shard),
-                    List.of(),
-                    GroupSpec.Pace.CALM);
+                    "shard-" + topic.id() + "-" + index, self, Lineup.ofVoters(shard.founders()), GroupSpec.Pace.CALM);
             open.put(log, new ShardReplica(host, spec, topic.batch(), resources));
+        }
+        ShardReplica replica = open.get(log);
+        if (replica != null) {
+            replica.group().aimFor(Lineup.ofVoters(shard.replicas()));
         }
     }
 }

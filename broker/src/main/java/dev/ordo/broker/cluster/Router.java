@@ -10,23 +10,14 @@ import dev.ordo.broker.shard.Refusals;
 import dev.ordo.broker.shard.ShardReplica;
 import dev.ordo.protocol.BrokerStatus;
 import dev.ordo.protocol.ErrorCode;
-import dev.ordo.protocol.Frame;
-import dev.ordo.protocol.FrameCodec;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.raft.ReplicaId;
-import dev.ordo.raft.peer.CallFailedException;
-import dev.ordo.raft.peer.Payload;
 import dev.ordo.raft.peer.PeerNetwork;
-import dev.ordo.raft.peer.Service;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * has, so known topics keep working while the metadata group has no leader.
  */
 public final class Router implements Logs {
-    private static final int FORWARD_TIMEOUT_MILLIS = 15_000;
+
     private static final Message.Failed JUST_CREATED =
             Refusals.notWritten(ErrorCode.UNAVAILABLE, "this broker has only just heard of the topic; try again");
 
@@ -46,15 +37,14 @@ public final class Router implements Logs {
     private final int brokerId;
     private final MetadataGroup metadata;
     private final LocalReplicas replicas;
-    private final PeerNetwork network;
+    private final Forwarding forwarding;
     private final Map<LogId, Guess> guesses = new ConcurrentHashMap<>();
 
     public Router(int brokerId, MetadataGroup metadata, LocalReplicas replicas, PeerNetwork network) {
         this.brokerId = brokerId;
         this.metadata = metadata;
         this.replicas = replicas;
-        this.network = network;
-        network.serve(Service.FORWARD, this::serveForwarded);
+        forwarding = new Forwarding(replicas, network);
         metadata.watch(() -> guesses.keySet().removeIf(log -> metadata.known().topic(log.topicId()) == null));
     }
 
@@ -66,7 +56,7 @@ public final class Router implements Logs {
             ReplicaId leader = local.group().leader();
             return leader == null || leader.broker() == brokerId
                     ? local.serve(request)
-                    : forward(leader.broker(), request);
+                    : forwarding.send(leader.broker(), request);
         }
         Topic topic = metadata.known().topic(log.topicId());
         if (topic == null) {
@@ -81,7 +71,7 @@ public final class Router implements Logs {
                     "topic '%s' has shards 0 to %d, not %d"
                             .formatted(topic.name(), topic.shards().size() - 1, log.shard())));
         }
-        return forwardToGuess(topic.shards().get(log.shard()), request);
+        return forwardToGuess(topic.shards().get(log.shard()).replicas(), request);
     }
 
     @Override
@@ -101,46 +91,19 @@ public final class Router implements Logs {
         Guess guess = guesses.getOrDefault(log, Guess.PREFERRED);
         Topic topic = metadata.known().topic(log.topicId());
         return topic != null && guess.confirmed()
-                ? topic.shards().get(log.shard()).get(guess.rank())
+                ? topic.shards().get(log.shard()).replicas().get(guess.rank())
                 : null;
     }
 
     private CompletableFuture<Message.Reply> forwardToGuess(List<ReplicaId> members, Message.LogRequest request) {
         int rank = guesses.getOrDefault(request.log(), Guess.PREFERRED).rank();
-        return forward(members.get(rank).broker(), request).thenApply(reply -> {
+        CompletableFuture<Message.Reply> answer =
+                forwarding.send(members.get(rank).broker(), request);
+        answer.thenAccept(reply -> {
             boolean missed =
                     reply instanceof Message.Failed failed && failed.problem().code() == ErrorCode.UNAVAILABLE;
             guesses.put(request.log(), missed ? new Guess((rank + 1) % members.size(), false) : new Guess(rank, true));
-            return reply;
         });
-    }
-
-    private CompletableFuture<Message.Reply> forward(int broker, Message.LogRequest request) {
-        int waitMillis = request instanceof Message.Fetch fetch ? Math.max(0, fetch.waitMillis()) : 0;
-        return network.ask(broker, Service.FORWARD, payload(request), (long) FORWARD_TIMEOUT_MILLIS + waitMillis)
-                .handle((reply, failure) -> {
-                    if (failure == null) {
-                        return (Message.Reply) FrameCodec.read(reply).message();
-                    }
-                    return failure instanceof CallFailedException call && !call.sent()
-                            ? Refusals.NO_LEADER
-                            : Refusals.LEADER_LOST;
-                });
-    }
-
-    /** Never forwards again, so brokers that disagree on the leader cannot pass a request round. */
-    private void serveForwarded(ByteBuf body, Consumer<Payload> reply) {
-        Message.LogRequest request = (Message.LogRequest)
-                FrameCodec.read(ByteBuffer.wrap(ByteBufUtil.getBytes(body))).message();
-        ShardReplica local = replicas.get(request.log());
-        if (local == null) {
-            reply.accept(payload(Refusals.NO_LEADER));
-        } else {
-            local.serve(request).thenAccept(answer -> reply.accept(payload(answer)));
-        }
-    }
-
-    private static Payload payload(Message message) {
-        return out -> FrameCodec.write(new Frame(0, message), out.ensureWritable(FrameCodec.sizeHint(message)));
+        return answer;
     }
 }

@@ -123,7 +123,7 @@ public final class TopicAdmin implements Topics, AutoCloseable {
                     if (topic == null || !topic.name().equals(name)) {
                         throw notFound(name);
                     }
-                    while (topic.equals(cluster.live(name))) {
+                    while (isLive(topic.id(), cluster)) {
                         cluster = change(new Change.BeginDelete(topic.id()), deadline);
                     }
                     return finishDelete(topic, deadline);
@@ -162,7 +162,10 @@ public final class TopicAdmin implements Topics, AutoCloseable {
     /** Asks each shard for its tail until it gives the wanted answer. */
     private void awaitShards(Topic topic, Predicate<Message.Reply> wanted, String otherwise, Deadline deadline) {
         Set<Integer> left = ConcurrentHashMap.newKeySet();
-        IntStream.range(0, topic.shards().size()).forEach(left::add);
+        // A lost shard will never answer, and never acknowledge anything either.
+        IntStream.range(0, topic.shards().size())
+                .filter(shard -> !metadata.known().isLost(topic.shards().get(shard)))
+                .forEach(left::add);
         afterChange(() -> deadline.retry(otherwise.formatted(topic.name()), () -> {
             CompletableFuture<?>[] asked = left.stream()
                     .map(shard -> logs.send(new Message.Tail(new LogId(topic.id(), shard)))
@@ -217,6 +220,11 @@ public final class TopicAdmin implements Topics, AutoCloseable {
             return CompletableFuture.failedFuture(
                     new ProblemException(ErrorCode.OVERLOADED, "too many requests wait for the metadata; slow down"));
         }
+    }
+
+    private static boolean isLive(UUID topicId, Metadata cluster) {
+        Topic topic = cluster.topic(topicId);
+        return topic != null && !topic.deleting();
     }
 
     private static Route routeOf(Topic topic) {

@@ -11,6 +11,7 @@ import java.util.UUID;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "change")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Change.Announce.class, name = "announce"),
+    @JsonSubTypes.Type(value = Change.Reincarnate.class, name = "reincarnate"),
     @JsonSubTypes.Type(value = Change.Create.class, name = "create"),
     @JsonSubTypes.Type(value = Change.BeginDelete.class, name = "begin_delete"),
     @JsonSubTypes.Type(value = Change.FinishDelete.class, name = "finish_delete")
@@ -22,7 +23,17 @@ public sealed interface Change {
     record Announce(Member member) implements Change {
         @Override
         public Metadata applyTo(Metadata metadata) {
-            return metadata.with(member);
+            Member known = metadata.member(member.id());
+            return known != null && known.replica().equals(member.replica()) ? metadata.with(member) : metadata;
+        }
+    }
+
+    /** A broker has come back empty. Void unless the incarnation that it replaces is still the latest. */
+    record Reincarnate(int brokerId, int replaces, UUID directoryId) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            Member old = metadata.member(brokerId);
+            return old != null && old.incarnation() == replaces ? metadata.reincarnate(old, directoryId) : metadata;
         }
     }
 
@@ -34,7 +45,7 @@ public sealed interface Change {
         @Override
         public Metadata applyTo(Metadata metadata) {
             boolean fits = metadata.holderOf(topic.name()) == null
-                    && topic.shards().get(0).get(0).number() == metadata.nextReplicaNumber();
+                    && topic.shards().get(0).founders().get(0).number() == metadata.nextReplicaNumber();
             return fits ? metadata.with(topic, topic.shards().size() * topic.replicas()) : metadata;
         }
     }

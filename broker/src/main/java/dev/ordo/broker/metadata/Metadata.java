@@ -1,5 +1,10 @@
 package dev.ordo.broker.metadata;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ordo.raft.Lineup;
+import dev.ordo.raft.ReplicaId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -7,11 +12,15 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster's brokers and topics, as of one entry of the metadata group. */
 public final class Metadata {
+    private static final int VOTERS = 3;
+
     /** Before the cluster has formed. */
     static final Metadata NONE = new Metadata(List.of(), List.of(), 1);
 
@@ -63,6 +72,45 @@ public final class Metadata {
      */
     public int nextReplicaNumber() {
         return nextReplicaNumber;
+    }
+
+    /** Who should hold the metadata. Every broker does, and the first three vote. */
+    public Lineup lineup() {
+        List<ReplicaId> replicas =
+                members.values().stream().map(Member::replica).toList();
+        int voters = Math.min(VOTERS, replicas.size());
+        return new Lineup(replicas.subList(0, voters), replicas.subList(voters, replicas.size()));
+    }
+
+    /** Whether so many of a shard's replicas went with their brokers' disks that it can never have a leader again. */
+    public boolean isLost(Shard shard) {
+        long alive = shard.replicas().stream()
+                .filter(replica -> requireNonNull(members.get(replica.broker())).incarnation() == replica.incarnation())
+                .count();
+        return alive <= shard.replicas().size() / 2;
+    }
+
+    /**
+     * Gives a broker a new, empty directory, and new replicas in the place of all that it had. The incarnation is drawn from
+     * the replica numbers, and doubles as that of its metadata replica: the broker must open that one before it can read
+     * any metadata.
+     */
+    Metadata reincarnate(Member old, UUID directoryId) {
+        int incarnation = nextReplicaNumber;
+        AtomicInteger numbers = new AtomicInteger(incarnation);
+        Supplier<ReplicaId> newReplica = () -> new ReplicaId(old.id(), incarnation, numbers.getAndIncrement());
+        Member reborn = new Member(newReplica.get(), directoryId, old.url(), old.version());
+        List<Topic> moved = new ArrayList<>();
+        for (Topic topic : topics()) {
+            // With fewer than three replicas, the survivors are no majority, and cannot swap a new one in.
+            moved.add(
+                    topic.replicas() < 3
+                            ? topic
+                            : topic.withShards(topic.shards().stream()
+                                    .map(shard -> shard.replacing(old.id(), newReplica))
+                                    .toList()));
+        }
+        return new Metadata(plus(members.values(), reborn), moved, numbers.get());
     }
 
     Metadata with(Member member) {

@@ -1,5 +1,6 @@
 package dev.ordo.broker.metadata;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ordo.raft.GroupSpec;
@@ -7,6 +8,7 @@ import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.ReplicaId;
 import dev.ordo.raft.peer.ClusterIdentity;
+import dev.ordo.raft.peer.Formation;
 import dev.ordo.raft.peer.Payload;
 import dev.ordo.raft.peer.PeerNetwork;
 import dev.ordo.raft.peer.Service;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** This broker's replica of the metadata. Every broker has one; the first three founders vote. */
 public final class MetadataGroup {
-    private static final int VOTERS = 3;
+
     private static final int TIMEOUT_MILLIS = 2_000;
 
     private final int brokerId;
@@ -43,21 +45,19 @@ public final class MetadataGroup {
     }
 
     /** Opens the replica, which waits for the disk. Until then nothing is known and nothing can be confirmed. */
-    public void open(ClusterIdentity cluster) {
+    public void open(Formation.Admission admission) {
         List<Member> members = new ArrayList<>();
-        List<ReplicaId> replicas = new ArrayList<>();
-        for (int founder : cluster.founders().keySet()) {
-            members.add(new Member(founder, ClusterIdentity.FIRST_INCARNATION, "", ""));
-            replicas.add(new ReplicaId(founder, ClusterIdentity.FIRST_INCARNATION, replicas.size() + 1));
-        }
-        int voters = Math.min(VOTERS, replicas.size());
-        GroupSpec spec = new GroupSpec(
-                "metadata-" + cluster.id(),
-                replicas.get(cluster.founders().headMap(brokerId).size()),
-                replicas.subList(0, voters),
-                replicas.subList(voters, replicas.size()),
-                GroupSpec.Pace.BRISK);
-        Metadata founding = new Metadata(members, List.of(), replicas.size() + 1);
+        admission.cluster().founders().forEach((founder, directoryId) -> {
+            ReplicaId replica = new ReplicaId(founder, ClusterIdentity.FIRST_INCARNATION, members.size() + 1);
+            members.add(new Member(replica, directoryId, "", ""));
+        });
+        Metadata founding = new Metadata(members, List.of(), members.size() + 1);
+        int incarnation = admission.incarnation();
+        ReplicaId self = incarnation == ClusterIdentity.FIRST_INCARNATION
+                ? requireNonNull(founding.member(brokerId)).replica()
+                : new ReplicaId(brokerId, incarnation, incarnation);
+        GroupSpec spec =
+                new GroupSpec("metadata-" + admission.cluster().id(), self, founding.lineup(), GroupSpec.Pace.BRISK);
         known = founding;
         group = host.open(spec, log -> new MetadataState(founding, this::publish));
         changed();
@@ -112,9 +112,11 @@ public final class MetadataGroup {
         changed();
     }
 
-    private void changed() {
+    private synchronized void changed() {
         // Raft replays nothing until there is a leader. Only a checkpoint lets a restart without one know its topics.
         group().ifPresent(host::checkpoint);
+        group().ifPresent(replica -> replica.aimFor(known.lineup()));
+        known.members().forEach(member -> network.learn(member.id(), member.incarnation(), member.directoryId()));
         watchers.forEach(Runnable::run);
     }
 }

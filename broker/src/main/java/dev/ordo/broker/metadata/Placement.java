@@ -43,15 +43,15 @@ final class Placement {
         nextNumber = cluster.nextReplicaNumber();
         cluster.members().forEach(member -> loads.put(member.id(), new Load(member)));
         for (Topic topic : cluster.topics()) {
-            for (List<ReplicaId> shard : topic.shards()) {
-                load(shard.get(0)).leaders++;
-                shard.forEach(replica -> load(replica).replicas++);
+            for (Shard shard : topic.shards()) {
+                load(shard.replicas().get(0)).leaders++;
+                shard.replicas().forEach(replica -> load(replica).replicas++);
             }
         }
     }
 
     /** Brokers that are down get replicas only if too few are up. */
-    List<List<ReplicaId>> place(int shards, int replicas, IntPredicate isUp) {
+    List<Shard> place(int shards, int replicas, IntPredicate isUp) {
         List<Load> ring = new ArrayList<>(loads.values());
         if (ring.stream().filter(load -> isUp.test(load.broker.id())).count() >= replicas) {
             ring.removeIf(load -> !isUp.test(load.broker.id()));
@@ -77,7 +77,8 @@ final class Placement {
             }
         }
         return groups.stream()
-                .map(group -> group.stream().map(this::replicaOn).toList())
+                .map(group ->
+                        Shard.foundedOn(group.stream().map(this::replicaOn).toList()))
                 .toList();
     }
 

@@ -18,6 +18,10 @@ public final class Refusals {
 
     public static final Message.Failed DELETED = notWritten(ErrorCode.TOPIC_NOT_FOUND, "the topic has been deleted");
 
+    static final Message.Failed DISK_FULL = notWritten(
+            ErrorCode.DISK_FULL,
+            "the shard's brokers are nearly out of disk space; free some or delete a topic, and appends resume");
+
     private Refusals() {}
 
     public static Message.Failed notWritten(ErrorCode code, String detail) {

@@ -28,6 +28,7 @@ public final class ShardReplica {
         AtomicReference<ShardState> made = new AtomicReference<>();
         group = host.open(spec, log -> made.updateAndGet(none -> new ShardState(log, waiting::wakeAll)));
         state = requireNonNull(made.get());
+        group.whenLeadIsLost(waiting::wakeAll);
         reads = new ShardReads(group, state, waiting, resources);
         batcher = new Batcher(new Leader(group), batching, resources);
     }
@@ -70,7 +71,7 @@ public final class ShardReplica {
         } catch (ProblemException e) {
             return completedFuture(Refusals.notWritten(e.problem()));
         }
-        return batcher.submit(new Command.Append(batch));
+        return group.hasRoom() ? batcher.submit(new Command.Append(batch)) : completedFuture(Refusals.DISK_FULL);
     }
 
     private record Leader(RaftGroup<List<Message.Reply>> group) implements Batcher.Proposer {

@@ -91,9 +91,4 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
         nowMillis = in.readLong();
         producers.readFrom(in);
     }
-
-    @Override
-    public void leadershipChanged(boolean leading) {
-        changed.run();
-    }
 }

@@ -64,6 +64,7 @@ class MetadataTest {
 
         List<List<ReplicaId>> groups = metadata.topics().stream()
                 .flatMap(topic -> topic.shards().stream())
+                .map(Shard::replicas)
                 .toList();
         List<ReplicaId> all = groups.stream().flatMap(List::stream).toList();
         assertThat(groups)
@@ -86,7 +87,7 @@ class MetadataTest {
         assertThat(plan("t", "{\"shards\": 6, \"replicas\": 1}")
                         .place(UUID.randomUUID(), metadata, id -> id != 1)
                         .shards())
-                .noneMatch(group -> group.get(0).broker() == 1);
+                .noneMatch(shard -> shard.replicas().get(0).broker() == 1);
     }
 
     @Test
@@ -121,8 +122,8 @@ class MetadataTest {
         apply(new Change.Create(topic));
 
         assertThat(metadata.topics()).isEmpty();
-        assertThat(create("t", "{}").shards().get(0))
-                .doesNotContainAnyElementsOf(topic.shards().get(0));
+        assertThat(create("t", "{}").shards().get(0).replicas())
+                .doesNotContainAnyElementsOf(topic.shards().get(0).replicas());
     }
 
     @Test
@@ -137,6 +138,27 @@ class MetadataTest {
                 .hasMessageContaining("letter case");
     }
 
+    @Test
+    void aNewIncarnationGetsNewReplicasWhereTheOthersCanSwapThemIn() {
+        found(3);
+        Shard before = create("safe", "{}").shards().get(0);
+        Topic fragile = create("fragile", "{\"shards\": 3, \"replicas\": 2}");
+        int unused = metadata.nextReplicaNumber();
+
+        apply(new Change.Reincarnate(2, 1, new UUID(1, 2)));
+        apply(new Change.Reincarnate(2, 1, new UUID(2, 2)));
+
+        assertThat(metadata.member(2).directoryId()).isEqualTo(new UUID(1, 2));
+        assertThat(metadata.lineup().voters()).contains(new ReplicaId(2, unused, unused));
+        Shard after = metadata.live("safe").shards().get(0);
+        assertThat(after.founders()).isEqualTo(before.founders());
+        assertThat(after.replicas())
+                .contains(new ReplicaId(2, unused, unused + 1))
+                .hasSize(3);
+        assertThat(metadata.isLost(after)).isFalse();
+        assertThat(fragile.shards()).filteredOn(metadata::isLost).hasSize(2);
+    }
+
     /** These bytes are a stored format: a change that breaks this test needs a new version. */
     @Test
     void theStoredFormIsStable() {
@@ -145,8 +167,10 @@ class MetadataTest {
         String topicJson = """
                 {"id":"00000000-0000-0000-0000-000000000007","name":"t","ordering":"global",\
                 "batch":{"linger_ms":0,"max_records":100000,"max_bytes":1048576},\
-                "shards":[[{"broker":1,"incarnation":1,"number":2}]],"deleting":false}""";
-        String saved = "\1{\"members\":[{\"id\":1,\"incarnation\":1,\"url\":\"\",\"version\":\"\"}],\"topics\":["
+                "shards":[{"founders":[{"broker":1,"incarnation":1,"number":2}],\
+                "replicas":[{"broker":1,"incarnation":1,"number":2}]}],"deleting":false}""";
+        String saved = "\1{\"members\":[{\"replica\":{\"broker\":1,\"incarnation\":1,\"number\":1},"
+                + "\"directory_id\":\"00000000-0000-0000-0000-000000000001\",\"url\":\"\",\"version\":\"\"}],\"topics\":["
                 + topicJson + "],\"next_replica_number\":3}";
 
         state.apply(ByteBuffer.wrap(("\1{\"change\":\"create\",\"topic\":" + topicJson + "}").getBytes(UTF_8)));
@@ -159,7 +183,7 @@ class MetadataTest {
 
     private void found(int brokers) {
         List<Member> members = IntStream.rangeClosed(1, brokers)
-                .mapToObj(id -> new Member(id, 1, "", ""))
+                .mapToObj(id -> new Member(new ReplicaId(id, 1, id), new UUID(0, id), "", ""))
                 .toList();
         metadata = new Metadata(members, List.of(), brokers + 1);
         state = new MetadataState(metadata, next -> metadata = next);

@@ -40,10 +40,6 @@ public record ClusterIdentity(UUID id, SortedMap<Integer, UUID> founders) {
         return text(founders);
     }
 
-    boolean includes(Greeting broker) {
-        return broker.directoryId().equals(founders.get(broker.brokerId()));
-    }
-
     private static String text(Map<Integer, UUID> founders) {
         return founders.entrySet().stream()
                 .map(e -> e.getKey() + "=" + e.getValue())

@@ -16,5 +16,7 @@ public enum Service {
     /** Changes to the cluster's metadata, on their way to its leader. */
     METADATA,
     /** Which groups a broker leads, and how they are doing. */
-    CENSUS
+    CENSUS,
+    /** Word that a broker is short of space, or about to stop. */
+    CONDITION
 }

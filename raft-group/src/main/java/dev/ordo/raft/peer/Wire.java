@@ -89,6 +89,11 @@ final class Wire extends ByteToMessageDecoder {
         channel.close();
     }
 
+    /** Closes the connection at once, from any thread. */
+    void abort() {
+        channel.close();
+    }
+
     private void flush() {
         flushScheduled.set(false);
         if (!channel.isActive()) {

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.ordo.raft.TestHost;
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,15 +34,16 @@ class FormationTest {
     void aClusterFormsOnlyOnceEveryFounderHasAnswered() {
         TestHost first = start("a", 1, 0);
         TestHost second = start("b", 2, 1);
-        await().until(() -> first.formation.awaited().equals(List.of(peers.get(2))));
-        assertThat(first.formation.formed()).isNotDone();
+        await().until(() ->
+                first.formation.awaited().equals(List.of("The cluster waits for its founder at " + peers.get(2))));
+        assertThat(first.formation.admitted()).isNotDone();
 
         TestHost third = start("c", 3, 2);
 
-        ClusterIdentity cluster = first.formation.formed().join();
+        ClusterIdentity cluster = first.formation.admitted().join().cluster();
         assertThat(cluster.founders()).containsOnlyKeys(1, 2, 3);
-        assertThat(second.formation.formed().join()).isEqualTo(cluster);
-        assertThat(third.formation.formed().join()).isEqualTo(cluster);
+        assertThat(second.formation.admitted().join().cluster()).isEqualTo(cluster);
+        assertThat(third.formation.admitted().join().cluster()).isEqualTo(cluster);
         await().until(() -> first.network.isUp(3));
         assertThat(first.network
                         .ask(3, Service.FORWARD, out -> out.writeInt(7), 10_000)
@@ -58,9 +60,53 @@ class FormationTest {
 
         TestHost wiped = start("empty", 3, 2);
 
-        assertThatThrownBy(wiped.formation.formed()::join).hasMessageContaining("by another data directory");
-        await().until(() -> !founders.get(0).network.refusals().isEmpty());
+        await().until(() -> !founders.get(0).network.applicants().isEmpty());
+        assertThat(wiped.formation.admitted()).isNotDone();
         assertThat(founders.get(0).network.isUp(3)).isFalse();
+
+        founders.get(0)
+                .network
+                .learn(3, 9, founders.get(0).network.applicants().get(0).directoryId());
+
+        assertThat(wiped.formation.admitted().join().incarnation()).isEqualTo(9);
+        await().until(() -> founders.get(1).network.isUp(3, 9));
+        stop(wiped);
+        await().until(() ->
+                !founders.get(0).network.isUp(3) && !founders.get(1).network.isUp(3));
+        assertThat(start("c", 3, 2).formation.refused().join()).hasMessageContaining("replaced this data directory");
+    }
+
+    @Test
+    void anEmptyBrokerWithTheIdOfARunningOneIsRefused() {
+        List<TestHost> founders = form();
+        await().until(() ->
+                founders.get(0).network.isUp(2) && founders.get(1).network.isUp(1));
+        stop(founders.get(2));
+
+        TestHost mistyped = start("empty", 2, 2);
+
+        assertThat(mistyped.formation.refused().join()).hasMessageContaining("Broker 2 is already running");
+        assertThat(founders.get(0).network.applicants()).isEmpty();
+        assertThat(founders.get(0).network.isUp(2, 1)).isTrue();
+    }
+
+    @Test
+    void aDirectoryThatWentBackIsRecognisedEvenByPeersThatRestartedSince() throws IOException {
+        List<TestHost> founders = form();
+        stop(founders.get(2));
+        Path identity = data.resolve("c/identity");
+        byte[] backup = Files.readAllBytes(identity);
+        await().until(() -> !founders.get(0).network.isUp(3));
+        TestHost later = start("c", 3, 2);
+        await().until(() -> later.network.isUp(1));
+        List.copyOf(running).forEach(this::stop);
+
+        Files.write(identity, backup);
+        start("a", 1, 0);
+        TestHost restored = start("c", 3, 2);
+
+        assertThat(restored.formation.refused().join()).isInstanceOf(RefillNeededException.class);
+        assertThat(restored.formation.admitted()).isNotDone();
     }
 
     @Test
@@ -83,7 +129,7 @@ class FormationTest {
         start("b", 2, 1);
         start("c", 2, 2);
 
-        assertThatThrownBy(first.formation.formed()::join).hasMessageContaining("answer as broker 2");
+        assertThat(first.formation.refused().join()).hasMessageContaining("answer as broker 2");
     }
 
     @Test
@@ -117,7 +163,7 @@ class FormationTest {
 
     private List<TestHost> form() {
         List<TestHost> founders = List.of(start("a", 1, 0), start("b", 2, 1), start("c", 3, 2));
-        founders.forEach(founder -> founder.formation.formed().join());
+        founders.forEach(founder -> founder.formation.admitted().join());
         return founders;
     }
 

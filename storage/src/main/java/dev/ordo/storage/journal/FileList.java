@@ -21,7 +21,7 @@ final class FileList {
     private final Path directory;
     private final ChecksummedFile stored;
     private final long salt;
-    private final boolean isNew;
+
     private List<JournalFile> files = new ArrayList<>();
 
     FileList(Path directory) {
@@ -33,8 +33,7 @@ final class FileList {
                 .map(directory::resolve)
                 .toList();
         Optional<ByteBuffer> content = stored.load().map(ByteBuffer::wrap);
-        isNew = content.isEmpty();
-        if (isNew && !present.isEmpty()) {
+        if (content.isEmpty() && !present.isEmpty()) {
             throw damage(stored.path() + " is missing");
         }
         salt = content.map(ByteBuffer::getLong).orElseGet(() -> new SecureRandom().nextLong());
@@ -55,8 +54,7 @@ final class FileList {
     }
 
     static DamagedDataException damage(String what) {
-        return new DamagedDataException("the journal is damaged: " + what
-                + "; move the data directory aside so that peers can refill this broker, or restore a backup");
+        return new DamagedDataException("the journal is damaged: " + what);
     }
 
     Path directory() {
@@ -65,10 +63,6 @@ final class FileList {
 
     long salt() {
         return salt;
-    }
-
-    boolean isNew() {
-        return isNew;
     }
 
     synchronized List<JournalFile> files() {

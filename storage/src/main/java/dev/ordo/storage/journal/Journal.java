@@ -29,7 +29,7 @@ public final class Journal implements AutoCloseable {
     private final Semaphore chores = new Semaphore(0);
     private final AtomicBoolean closed = new AtomicBoolean();
     private final RecentBytes recent;
-    private final boolean isNew;
+
     private final FileRing ring;
     private final FrameWriter writer;
     private final GroupCommit commits;
@@ -39,7 +39,7 @@ public final class Journal implements AutoCloseable {
     private Journal(Path directory, JournalOptions options, RecentBytes recent, Listener listener) {
         this.recent = recent;
         FileList list = new FileList(directory);
-        isNew = list.isNew();
+
         ring = new FileRing(list, options);
         Recovery.End end = Disk.call(directory, new Recovery(list, ring, groups)::run);
         if (end.file() == null) {
@@ -61,11 +61,6 @@ public final class Journal implements AutoCloseable {
         Journal journal = new Journal(directory, options, recent, listener);
         journal.housekeeper.start();
         return journal;
-    }
-
-    /** Whether this open created the journal. On a broker that has voted before, it means that the journal was lost. */
-    public boolean isNew() {
-        return isNew;
     }
 
     /** The log of a replica, empty if the number is new. A number must never be used for a second replica. */

@@ -18,14 +18,14 @@ class JournalTest extends JournalFixture {
 
     @Test
     void theLargestEntryAndABatchOfManyFilesSurviveARestart() {
-        assertThat(journal.isNew()).isTrue();
+
         journal.log(1)
                 .append(LongStream.rangeClosed(1, 40)
                         .mapToObj(index -> new JournalEntry(index, 1, (byte) 0, data(index, 9000)))
                         .toList());
         append(1, 1, 32 << 20);
         reopen();
-        assertThat(journal.isNew()).isFalse();
+
         assertThat(journal.log(1).read(40)).isEqualTo(data(40, 9000));
         assertThat(journal.log(1).read(41)).isEqualTo(data(41, 32 << 20));
     }

@@ -1,0 +1,85 @@
+package dev.ordo.broker.cluster;
+
+import dev.ordo.broker.shard.Refusals;
+import dev.ordo.broker.shard.ShardReplica;
+import dev.ordo.protocol.Frame;
+import dev.ordo.protocol.FrameCodec;
+import dev.ordo.protocol.Message;
+import dev.ordo.raft.peer.CallFailedException;
+import dev.ordo.raft.peer.Payload;
+import dev.ordo.raft.peer.PeerNetwork;
+import dev.ordo.raft.peer.Service;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+
+/** Both ends of the hop from the broker that a client chose to the shard's leader. It carries the clients' own frames. */
+final class Forwarding {
+    private static final int TIMEOUT_MILLIS = 15_000;
+
+    private final LocalReplicas replicas;
+    private final PeerNetwork network;
+    /** By frame id. Ids are random, and two that clash cost one reader a retry at worst. */
+    private final Map<Integer, CompletableFuture<Message.Reply>> waitingFetches = new ConcurrentHashMap<>();
+
+    Forwarding(LocalReplicas replicas, PeerNetwork network) {
+        this.replicas = replicas;
+        this.network = network;
+        network.serve(Service.FORWARD, this::serve);
+    }
+
+    /** Never fails the future. Cancelling a fetch frees it on the leader too. */
+    CompletableFuture<Message.Reply> send(int broker, Message.LogRequest request) {
+        int id = ThreadLocalRandom.current().nextInt();
+        long waitMillis = request instanceof Message.Fetch fetch ? Math.max(0, fetch.waitMillis()) : 0;
+        CompletableFuture<Message.Reply> answer = network.ask(
+                        broker, Service.FORWARD, payload(id, request), TIMEOUT_MILLIS + waitMillis)
+                .handle((reply, failure) -> {
+                    if (failure == null) {
+                        return (Message.Reply) FrameCodec.read(reply).message();
+                    }
+                    return failure instanceof CallFailedException call && !call.sent()
+                            ? Refusals.NO_LEADER
+                            : Refusals.LEADER_LOST;
+                });
+        if (waitMillis > 0) {
+            answer.exceptionally(cancelled -> {
+                network.ask(broker, Service.FORWARD, payload(id, new Message.Unsubscribe()), TIMEOUT_MILLIS);
+                return Refusals.NO_LEADER;
+            });
+        }
+        return answer;
+    }
+
+    /** Never forwards again, so brokers that disagree on the leader cannot pass a request round. */
+    private void serve(ByteBuf body, Consumer<Payload> reply) {
+        Frame frame = FrameCodec.read(ByteBuffer.wrap(ByteBufUtil.getBytes(body)));
+        if (!(frame.message() instanceof Message.LogRequest request)) {
+            CompletableFuture<Message.Reply> cancelled = waitingFetches.get(frame.id());
+            if (cancelled != null) {
+                cancelled.complete(Refusals.NO_LEADER);
+            }
+            reply.accept(out -> {});
+            return;
+        }
+        ShardReplica local = replicas.get(request.log());
+        CompletableFuture<Message.Reply> answer =
+                local == null ? CompletableFuture.completedFuture(Refusals.NO_LEADER) : local.serve(request);
+        if (request instanceof Message.Fetch) {
+            waitingFetches.put(frame.id(), answer);
+        }
+        answer.thenAccept(message -> {
+            waitingFetches.remove(frame.id(), answer);
+            reply.accept(payload(frame.id(), message));
+        });
+    }
+
+    private static Payload payload(int id, Message message) {
+        return out -> FrameCodec.write(new Frame(id, message), out.ensureWritable(FrameCodec.sizeHint(message)));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.ordo.raft.peer;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a member of a cluster makes of another broker's greeting.
+ *
+ * @param incarnation the one that the cluster gave that broker's directory, or 0
+ */
+record Verdict(Standing standing, int incarnation) {
+    enum Standing {
+        MEMBER(null),
+        /** A member, once the judge has its run on disk and it has its incarnation on disk. */
+        PENDING(null),
+        /** An empty directory in a member's place, which the metadata has yet to make a new incarnation. */
+        APPLICANT(null),
+        ID_IN_USE("another process is connected under its id"),
+        /** An earlier state of a member's directory, as from a backup. It has forgotten votes and entries. */
+        WENT_BACK("its data directory is older than one that it has run on"),
+        SUPERSEDED("its data directory has been replaced by a newer incarnation"),
+        OTHER_CLUSTER("it belongs to another cluster"),
+        UNKNOWN_ID("the cluster has no broker with its id"),
+        OTHER_PROTOCOL("it speaks another version of the peer protocol");
+
+        final @Nullable String objection;
+
+        Standing(@Nullable String objection) {
+            this.objection = objection;
+        }
+    }
+
+    static Verdict of(Standing standing) {
+        return new Verdict(standing, 0);
+    }
+}
