@@ -50,6 +50,9 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
+        <configuration>
+          <silent>true</silent>
+        </configuration>
         <executions>
           <execution>
             <id>lib</id>

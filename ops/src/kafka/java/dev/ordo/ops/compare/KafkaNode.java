@@ -21,6 +21,8 @@ public final class KafkaNode {
         Parent.haltWhenGone();
         // Its warnings are about peers that have not started yet and topics that have just been deleted.
         Logging.setLevels("root=error");
+        // Kafka logs through SLF4J, but also looks for Log4j, which complains unless it is given some back end.
+        System.setProperty("log4j2.loggerContextFactory", "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");
         PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
         StorageTool.execute(new String[] {"format", "--config=" + arguments[0], "--cluster-id=" + arguments[1]}, quiet);
 

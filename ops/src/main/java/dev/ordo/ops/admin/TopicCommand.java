@@ -87,6 +87,7 @@ public final class TopicCommand {
     }
 
     /** Never reads the answer from a pipe: in a script's loop, that would take the next line of its input. */
+    @SuppressWarnings("SystemConsoleNull") // The exception is Java 22 to 24, which have a console even on a pipe.
     private static void confirmDeletion(String name) {
         Console console = System.console();
         if (console == null) {

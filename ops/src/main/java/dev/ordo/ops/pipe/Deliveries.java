@@ -55,7 +55,7 @@ final class Deliveries {
         if (lastLine == 0) {
             return written == 0 ? "Nothing was written." : prefix() + ", and nothing after.";
         }
-        return "%sOf lines %d to %d, %d were written and %d may have been; nothing else was."
+        return "%sLines %d to %d are in doubt: %d written, %d unknown. Nothing else was written."
                 .formatted(written == 0 ? "" : prefix() + ". ", open.getFirst().line(), lastLine, alsoWritten, unknown);
     }
 

@@ -28,6 +28,7 @@ public final class FreePorts {
         throw new Failure("found no free ports on 127.0.0.1 between %d and %d".formatted(LOWEST, HIGHEST));
     }
 
+    @SuppressWarnings("AddressSelection") // The host is an address, not a name.
     private static boolean isFree(int port) {
         try (ServerSocket socket = new ServerSocket()) {
             socket.bind(new InetSocketAddress(LocalCluster.HOST, port));

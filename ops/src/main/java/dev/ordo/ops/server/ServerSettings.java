@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Function;
@@ -92,11 +92,13 @@ final class ServerSettings {
     }
 
     private static ServerSetting named(String name, Function<ServerSetting, String> spelling, String origin) {
-        List<String> names = Arrays.stream(ServerSetting.values()).map(spelling).toList();
-        if (!names.contains(name)) {
-            throw Failure.usage(
-                    "%s is not a setting: remove it, or use one of %s".formatted(origin, String.join(", ", names)));
+        Map<String, ServerSetting> byName = new LinkedHashMap<>();
+        Arrays.stream(ServerSetting.values()).forEach(known -> byName.put(spelling.apply(known), known));
+        ServerSetting setting = byName.get(name);
+        if (setting == null) {
+            throw Failure.usage("%s is not a setting: remove it, or use one of %s"
+                    .formatted(origin, String.join(", ", byName.keySet())));
         }
-        return ServerSetting.values()[names.indexOf(name)];
+        return setting;
     }
 }

@@ -1,0 +1,40 @@
+package dev.ordo.ops.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+
+class OrderCheckTest {
+    private final OrderCheck check = new OrderCheck(2);
+
+    @Test
+    void oneShardMayRunFarAheadOfAnother() {
+        for (int shard = 0; shard < 2; shard++) {
+            for (long sequence = shard; sequence < 3L * Payloads.KEYS; sequence += 2) {
+                check.accept(shard, sequence);
+            }
+        }
+
+        assertThat(check.count()).isEqualTo(3L * Payloads.KEYS);
+    }
+
+    @Test
+    void aRepeatIsFoundEvenInAnotherShard() {
+        check.accept(0, 0);
+
+        assertThatThrownBy(() -> check.accept(1, 0)).hasMessageContaining("record 0 was read twice");
+    }
+
+    @Test
+    void neighboursWithDifferentKeysMayNotSwap() {
+        check.accept(0, 1);
+
+        assertThatThrownBy(() -> check.accept(0, 0)).hasMessage("record 0 comes after record 1 in shard 0");
+    }
+
+    @Test
+    void aGapIsFoundAtTheKeysNextRecord() {
+        assertThatThrownBy(() -> check.accept(0, 7 + Payloads.KEYS)).hasMessageContaining("record 7 is missing");
+    }
+}
