@@ -1,6 +1,7 @@
 package dev.ordo.storage;
 
 import dev.ordo.storage.file.ChecksummedFile;
+import dev.ordo.storage.file.Disk;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -13,11 +14,13 @@ public final class CheckpointFile {
     }
 
     /**
-     * What was stored last, if anything was.
+     * What was stored last, if anything was. The replica's folder is durable on return, as it was found.
      *
      * @throws DamagedDataException if it fails its checksum
      */
     public Optional<byte[]> load() {
+        // A killed process may have renamed a checkpoint into place and not forced that.
+        Disk.forceDirectory(Disk.parent(file.path()));
         return file.load();
     }
 

@@ -41,10 +41,14 @@ public final class DataDirectory implements AutoCloseable {
         this.space = space;
         SetAside.finish(root, IDENTITY);
         Identity found = identify(root);
+        if (found.startCount() == 0 && Files.isReadable(Disk.parent(root))) {
+            Disk.forceDirectory(Disk.parent(root)); // Whoever made the directory may not have forced its name.
+        }
         identity = new Identity(found.directoryId(), found.startCount() + 1, found.membership());
         identity.write(root.resolve(IDENTITY));
         Disk.createDirectories(journal());
         Disk.createDirectories(replicas);
+        Disk.forceDirectory(replicas); // A killed process may have made or renamed a folder and not forced that.
         Disk.list(replicas).stream()
                 .filter(name -> name.startsWith(DELETED))
                 .forEach(name -> Disk.deleteTree(replicas.resolve(name)));

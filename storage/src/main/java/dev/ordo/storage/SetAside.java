@@ -34,7 +34,7 @@ final class SetAside {
         }
         for (String name : List.of("journal", "replicas")) {
             if (Files.exists(root.resolve(name))) {
-                Disk.run(root, () -> Files.move(root.resolve(name), pending.resolve(name)));
+                Disk.create(root, () -> Files.move(root.resolve(name), pending.resolve(name)));
             }
         }
         Disk.forceDirectory(pending);
@@ -46,7 +46,7 @@ final class SetAside {
         new Identity(UUID.randomUUID(), 0, applicant).write(root.resolve(identityName));
 
         Path done = root.resolve("set-aside-" + old.directoryId());
-        Disk.run(root, () -> Files.move(pending, done));
+        Disk.create(root, () -> Files.move(pending, done));
         Disk.forceDirectory(root);
         LOG.warn("The old data is now in {}. Delete that folder once the cluster is healthy.", done);
     }

@@ -24,6 +24,9 @@ final class FileList {
 
     private List<JournalFile> files = new ArrayList<>();
 
+    /** Rises even if making a file fails, because the stored list may name that file all the same. */
+    private long lastNumber;
+
     FileList(Path directory) {
         this.directory = directory;
         Disk.createDirectories(directory);
@@ -50,6 +53,7 @@ final class FileList {
                 throw damage(file.path() + " is missing or cut short");
             }
             files.add(file);
+            lastNumber = Math.max(lastNumber, file.number());
         }
     }
 
@@ -71,8 +75,7 @@ final class FileList {
 
     /** Prepares a new file and lists it. */
     synchronized JournalFile create(int bytes, Room.Claim claim) {
-        long number = files.stream().mapToLong(JournalFile::number).max().orElse(0) + 1;
-        JournalFile file = JournalFile.in(directory, number, bytes);
+        JournalFile file = JournalFile.in(directory, ++lastNumber, bytes);
         try {
             file.prepare(claim);
         } catch (RuntimeException e) {

@@ -74,10 +74,9 @@ final class Recovery {
         }
         List<JournalFile> inUse = ring.inUse().stream().map(FileRing.Use::file).toList();
         for (JournalFile file : list.files()) {
-            if (inUse.contains(file)) {
-                // A killed process leaves writes that can be read but would not survive a power cut.
-                Disk.force(file.path());
-            } else {
+            // A killed process leaves frames, and cuts, that can be read but would not survive a power cut.
+            Disk.force(file.path());
+            if (!inUse.contains(file)) {
                 cutTornFrame(file, 0);
                 ring.addSpare(file);
             }

@@ -66,7 +66,7 @@ final class SegmentWriter {
         blockBytes = Math.max(MIN_BLOCK_BYTES, segmentBytes & -HUGE_PAGE) + 4L * HUGE_PAGE;
         // Creating a queue already stores into both mappings. Chronicle adopts a file that ends in ".precreated".
         createAllocated(directory.resolve(LOCK_FILE), LOCK_FILE_BYTES);
-        createAllocated(directory.resolve(QUEUE_FILE + ".precreated"), FIRST_ALLOCATION);
+        createAllocated(directory.resolve(QUEUE_FILE.replace(".cq4", ".precreated")), FIRST_ALLOCATION);
         queue = SingleChronicleQueueBuilder.binary(directory)
                 .rollCycle(RollCycles.FAST_DAILY)
                 .timeProvider(() -> 0)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ordo.storage.Bytes;
 import dev.ordo.storage.DamagedDataException;
+import dev.ordo.storage.LogLines;
 import dev.ordo.storage.file.Disk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -44,7 +45,11 @@ class RecoveryTest extends JournalFixture {
                     zeroBlock(torn, block);
                 }
             }
-            open(crashed);
+            try (LogLines log = new LogLines()) {
+                open(crashed);
+                boolean headerSurvived = (lost & 1) == 0;
+                assertThat(log.containing("Cut a write")).hasSize(headerSurvived ? 1 : 0);
+            }
             assertThat(journal.log(1).lastIndex()).isEqualTo(acknowledged);
             append(1, 1, 10);
             open(crashed);
