@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -30,11 +31,17 @@ public final class ChildJvm {
 
     /** Runs this JVM's {@code java} with the arguments, and hands each line of its output to {@code log}. */
     public ChildJvm(String name, List<String> arguments, Consumer<String> log) {
+        this(name, arguments, Map.of(), log);
+    }
+
+    /** The same, with further environment variables. */
+    public ChildJvm(String name, List<String> arguments, Map<String, String> variables, Consumer<String> log) {
         List<String> command = new ArrayList<>(arguments);
         command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         // Variables meant for some other broker must not become this one's settings.
         builder.environment().keySet().removeIf(key -> key.startsWith("ORDO_") && !key.equals(Logging.VARIABLE));
+        builder.environment().putAll(variables);
         this.name = name;
         try {
             process = builder.start();
@@ -67,8 +74,25 @@ public final class ChildJvm {
         children.forEach(ChildJvm::kill);
     }
 
+    /** SIGSTOP or SIGCONT, to all at once. Java has no call for either. */
+    public static void setPaused(Collection<ChildJvm> children, boolean paused) {
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "kill -s \"$@\"", "sh", paused ? "STOP" : "CONT"));
+        children.forEach(child -> command.add(Long.toString(child.process.pid())));
+        try {
+            // It fails only for a child that has ended, which ended() reports.
+            new ProcessBuilder(command).start().onExit().join();
+        } catch (IOException e) {
+            throw Failure.of("cannot signal the brokers", e);
+        }
+    }
+
     public ProcessHandle handle() {
         return process.toHandle();
+    }
+
+    /** Completes once the process has said that it is ready, which it may never do. */
+    public CompletableFuture<Void> ready() {
+        return ready;
     }
 
     /** Completes with one line on how the process ended. */
@@ -83,7 +107,7 @@ public final class ChildJvm {
     }
 
     /** SIGTERM, and SIGKILL if that is not enough. */
-    CompletableFuture<?> stop() {
+    public CompletableFuture<Process> stop() {
         // Process.destroy would also close the child's input, which tells it to halt.
         handle().destroy();
         CompletableFuture.delayedExecutor(STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS)

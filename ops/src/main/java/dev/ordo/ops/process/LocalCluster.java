@@ -91,6 +91,17 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     private ChildJvm launch(int id) {
+        List<String> settings = List.of(
+                "--id=" + id,
+                "--data=" + layout.directory(id),
+                "--listen=" + layout.address(id),
+                "--peer-listen=" + layout.peerAddress(id),
+                "--peers=" + layout.ids().stream().map(layout::peerAddress).collect(Collectors.joining(",")));
+        return new ChildJvm("broker " + id, serverArguments(jvmFlags, settings), log);
+    }
+
+    /** What makes a {@link ChildJvm} a broker with these settings. */
+    public static List<String> serverArguments(List<String> jvmFlags, List<String> settings) {
         List<String> arguments = new ArrayList<>();
         arguments.add("@" + installed("ordo.conf").resolve("jvm.options"));
         arguments.add("@" + installed("ordo.conf").resolve("broker.options"));
@@ -99,17 +110,10 @@ public final class LocalCluster implements AutoCloseable {
             arguments.addAll(List.of(userFlags.strip().split("\\s+")));
         }
         arguments.addAll(jvmFlags);
-        arguments.addAll(List.of(
-                "-jar",
-                installed("ordo.lib").resolve("ordo.jar").toString(),
-                "server",
-                "--child",
-                "--id=" + id,
-                "--data=" + layout.directory(id),
-                "--listen=" + layout.address(id),
-                "--peer-listen=" + layout.peerAddress(id),
-                "--peers=" + layout.ids().stream().map(layout::peerAddress).collect(Collectors.joining(","))));
-        return new ChildJvm("broker " + id, arguments, log);
+        arguments.addAll(
+                List.of("-jar", installed("ordo.lib").resolve("ordo.jar").toString(), "server", "--child"));
+        arguments.addAll(settings);
+        return arguments;
     }
 
     private static Path installed(String property) {

@@ -1,0 +1,22 @@
+package dev.ordo.ops.faults;
+
+import dev.ordo.ops.faults.cluster.Effect;
+import dev.ordo.ops.faults.cluster.Hardware;
+import dev.ordo.ops.faults.schedule.Fault;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What one {@link Trial} does.
+ *
+ * @param rate the records a second that the writers offer
+ * @param faults struck in turn, until they run out or the time does
+ * @param required what must have happened for the trial to count
+ */
+record Plan(long seed, Hardware hardware, int rate, Iterator<Fault> faults, Duration time, Set<Effect> required) {
+    static Plan of(long seed, Hardware hardware, Set<Effect> required, Fault... faults) {
+        return new Plan(seed, hardware, 4_000, List.of(faults).iterator(), Duration.ofHours(1), required);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.ordo.ops.faults;
+
+import dev.ordo.ops.faults.cluster.Effect;
+import dev.ordo.ops.faults.cluster.Hardware;
+import dev.ordo.ops.faults.schedule.Fault;
+import dev.ordo.ops.faults.schedule.Schedule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code ops/bin/soak}. */
+@Command(
+        name = "soak",
+        description = "Strike clusters with faults under load, and check that they keep every guarantee.",
+        showDefaultValues = true,
+        sortOptions = false)
+public final class Soak implements Callable<Integer> {
+    @Option(names = "--minutes", paramLabel = "N", description = "How long to strike for.")
+    double minutes = 5;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "S",
+            description = "Fixes the faults. Each further trial takes the next number.")
+    long seed = ThreadLocalRandom.current().nextInt(1_000_000_000);
+
+    @Option(
+            names = "--power-cuts",
+            description = "Put each broker on a loop device, and cut its power too. Needs root.")
+    boolean powerCuts;
+
+    @Option(
+            names = "--faults",
+            split = ",",
+            paramLabel = "FAULT",
+            description = "Only these, in turn: ${COMPLETION-CANDIDATES}.")
+    List<Fault> faults;
+
+    @Option(names = "--rate", paramLabel = "N", description = "The records a second that the writers offer.")
+    int rate = 8_000;
+
+    @Option(
+            names = "--trial-minutes",
+            paramLabel = "N",
+            description = "How long one cluster lives before it is checked.")
+    double trialMinutes = 5;
+
+    @Option(names = "--dir", paramLabel = "DIR", description = "Where the clusters live, and a failed one stays.")
+    Path directory = Path.of(System.getProperty("java.io.tmpdir"), "ordo-soak");
+
+    @Option(names = "--help", usageHelp = true, description = "Show this.")
+    boolean help;
+
+    @CommandLine.Spec
+    CommandLine.Model.CommandSpec command;
+
+    public static void main(String[] arguments) {
+        // Ctrl-C must not end the JVM before its brokers are dead and their disks unmounted.
+        Thread main = Thread.currentThread();
+        CountDownLatch cleanedUp = new CountDownLatch(1);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> interruptAndAwait(main, cleanedUp)));
+        int exitCode;
+        try {
+            exitCode = new CommandLine(new Soak())
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .execute(arguments);
+        } finally {
+            cleanedUp.countDown();
+        }
+        System.exit(exitCode);
+    }
+
+    private static void interruptAndAwait(Thread main, CountDownLatch cleanedUp) {
+        main.interrupt();
+        try {
+            cleanedUp.await();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        require(minutes > 0 && trialMinutes > 0 && rate > 0, "--minutes, --trial-minutes and --rate must be above 0");
+        require(!powerCuts || System.getProperty("user.name").equals("root"), "--power-cuts needs root");
+        require(powerCuts || faults == null || faults.stream().noneMatch(Fault::needsLoopDisks), "add --power-cuts");
+        int trials = (int) Math.ceil(minutes / trialMinutes);
+        Duration each = Duration.ofMillis((long) (minutes * 60_000 / trials));
+        Summary total = Summary.NOTHING;
+        boolean interrupted = false;
+        try {
+            for (int trial = 0; trial < trials && total.anomalies().isEmpty(); trial++) {
+                total = total.plus(Trial.run(plan(seed + trial, each), directory, System.out));
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+            System.out.println("Interrupted. The last trial was not checked, and is not counted.");
+        }
+        System.out.print("\n" + total);
+        return interrupted || !total.anomalies().isEmpty() ? 1 : 0;
+    }
+
+    private Plan plan(long trialSeed, Duration time) {
+        Hardware hardware = powerCuts ? Hardware.LOOP_DISKS : Hardware.DIRECTORIES;
+        if (faults == null) {
+            return new Plan(
+                    trialSeed,
+                    hardware,
+                    rate,
+                    Schedule.decks(hardware, trialSeed),
+                    time,
+                    EnumSet.complementOf(EnumSet.of(Effect.REPAIRS)));
+        }
+        Iterator<Fault> inTurn =
+                Stream.generate(() -> faults).flatMap(List::stream).iterator();
+        return new Plan(trialSeed, hardware, rate, inTurn, time, Set.of());
+    }
+
+    private void require(boolean condition, String message) {
+        if (!condition) {
+            throw new CommandLine.ParameterException(command.commandLine(), message);
+        }
+    }
+}

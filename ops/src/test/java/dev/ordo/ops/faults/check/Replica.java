@@ -1,0 +1,17 @@
+package dev.ordo.ops.faults.check;
+
+import dev.ordo.ops.faults.history.Log;
+import dev.ordo.ops.faults.history.Run;
+import java.util.List;
+
+/** The records that one broker holds of one log, in the order that it stores them. */
+public record Replica(int broker, Log log, List<Run> runs) {
+    long length() {
+        return runs.isEmpty() ? 0 : runs.get(runs.size() - 1).nextOffset();
+    }
+
+    @Override
+    public String toString() {
+        return log + " on broker " + broker;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.ordo.ops.faults.client;
+
+import dev.ordo.client.OrdoException;
+import dev.ordo.ops.faults.history.Anomaly;
+import dev.ordo.ops.faults.history.History;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Problem;
+import dev.ordo.protocol.ProblemException;
+import java.io.IOException;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Makes one kind of call over and over, until it is told to stop. */
+abstract class Client {
+    /** What every client has. The random numbers are its own. */
+    record Seat(String name, History history, SplittableRandom random) {}
+
+    private static final int BACKOFF_MILLIS = 100;
+
+    final String name;
+    final History history;
+    final SplittableRandom random;
+    private final Thread thread;
+    private volatile boolean stopping;
+
+    Client(Seat seat) {
+        name = seat.name();
+        history = seat.history();
+        random = seat.random();
+        thread = new Thread(this::run, name);
+        thread.setDaemon(true);
+    }
+
+    abstract void step() throws IOException, InterruptedException;
+
+    /** Runs after the last step. */
+    void finish() {}
+
+    /** Whether it still has records to read, once nothing more is written. */
+    boolean isBehind() {
+        return false;
+    }
+
+    final void start() {
+        thread.start();
+    }
+
+    /** Lets the call in hand finish. */
+    final void stop() {
+        stopping = true;
+    }
+
+    final void abort() {
+        stop();
+        thread.interrupt();
+    }
+
+    final boolean isRunning() {
+        return thread.isAlive();
+    }
+
+    final <T> T anyOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    /** Faults excuse only trouble that may pass. They never excuse "no such topic", or a reader's offset being refused. */
+    final void met(Problem problem) {
+        if (!problem.code().retriable()) {
+            boolean stale =
+                    problem.code() == ErrorCode.TOPIC_NOT_FOUND || problem.code() == ErrorCode.OFFSET_BEYOND_TAIL;
+            history.report(stale ? Anomaly.Kind.STALE_TAIL : Anomaly.Kind.UNEXPECTED_ANSWER, name + " got " + problem);
+        }
+    }
+
+    private void run() {
+        try {
+            while (!stopping) {
+                if (!tryStep()) {
+                    Thread.sleep(BACKOFF_MILLIS);
+                }
+            }
+            finish();
+        } catch (InterruptedException aborted) {
+            // The run has failed or was interrupted, and calls in hand stay unknown.
+        }
+    }
+
+    private boolean tryStep() throws InterruptedException {
+        try {
+            step();
+            return true;
+        } catch (OrdoException e) {
+            met(e.problem());
+        } catch (ProblemException e) {
+            met(e.problem());
+        } catch (IOException broken) {
+            // What faults do to connections.
+        } catch (RuntimeException e) {
+            if (!stopping) {
+                history.report(
+                        Anomaly.Kind.UNEXPECTED_ANSWER,
+                        name + " failed with " + e + " in " + List.of(e.getStackTrace()));
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.ordo.ops.faults.cluster;
+
+/** What faults make brokers do. A run in which none of this happened has shown nothing. */
+public enum Effect {
+    LEADER_CHANGES("ordo_elections_won_total"),
+    LOG_TRUNCATIONS("ordo_log_truncations_total"),
+    RECORDS_COPIED("ordo_copied_records_total"),
+    REPAIRS("ordo_repairs_total"),
+    /** Read from the data directories, since no one process sees them all. */
+    NEW_INCARNATIONS(null);
+
+    private final String metric;
+
+    Effect(String metric) {
+        this.metric = metric;
+    }
+
+    /** The sum of its series in a page of Prometheus text. */
+    long countIn(String metrics) {
+        return metrics.lines()
+                .filter(line -> line.startsWith(metric + " ") || line.startsWith(metric + "{"))
+                .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+                .sum();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.ordo.ops.faults.history;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The operations of one run, and the anomalies that were plain as they happened. Thread-safe. */
+public final class History {
+    private final long originMicros = System.currentTimeMillis() * 1_000;
+    private final long originNanos = System.nanoTime();
+    private final AtomicInteger ids = new AtomicInteger();
+    private final AtomicInteger producers = new AtomicInteger(Operation.Append.ATOMIC);
+    private final AtomicLong acknowledged = new AtomicLong();
+    private final Set<PendingAppend> pending = ConcurrentHashMap.newKeySet();
+    private final Queue<Operation> operations = new ConcurrentLinkedQueue<>();
+    private final Map<Log, Long> lastAcknowledged = new ConcurrentHashMap<>();
+    private final Map<String, Long> lastServed = new ConcurrentHashMap<>();
+    private final Map<Log, Long> lengths = new ConcurrentHashMap<>();
+    private final Anomalies anomalies = new Anomalies();
+
+    /** Microseconds since the epoch, to match the brokers' logs, but counted on the monotonic clock. */
+    public long now() {
+        return originMicros + (System.nanoTime() - originNanos) / 1_000;
+    }
+
+    public int newProducer() {
+        return producers.incrementAndGet();
+    }
+
+    /** Gives ids to records that are about to be sent. */
+    public PendingAppend begin(String client, Log log, int producer, int count) {
+        PendingAppend append = new PendingAppend(this, client, log, producer, ids.getAndAdd(count), count);
+        pending.add(append);
+        return append;
+    }
+
+    void finish(PendingAppend append) {
+        Operation.Append done = append.toOperation();
+        add(done);
+        pending.remove(append);
+        done.verdicts().stream()
+                .filter(Verdict::acknowledged)
+                .forEach(verdict -> acknowledged.addAndGet(verdict.count()));
+        if (done.succeeded()) {
+            lastAcknowledged.merge(done.log(), done.start(), Math::max);
+        }
+    }
+
+    public void add(Operation operation) {
+        operations.add(operation);
+        lengths.merge(operation.log(), operation.provenLength(), Math::max);
+        if (operation.succeeded()) {
+            lastServed.merge(operation.client(), operation.start(), Math::max);
+        }
+    }
+
+    public void report(Anomaly.Kind kind, String evidence) {
+        long time = now();
+        anomalies.add(kind, () -> evidence + " (at " + time + ")");
+    }
+
+    public Anomalies anomalies() {
+        return anomalies;
+    }
+
+    public long acknowledgedRecords() {
+        return acknowledged.get();
+    }
+
+    public long provenLength(Log log) {
+        return lengths.getOrDefault(log, 0L);
+    }
+
+    /** The logs that have acknowledged no append that began after this time. */
+    public List<String> logsIdleSince(long time) {
+        return Log.ALL.stream()
+                .filter(log -> lastAcknowledged.getOrDefault(log, 0L) <= time)
+                .map(Log::toString)
+                .toList();
+    }
+
+    public boolean servedSince(String client, long time) {
+        return lastServed.getOrDefault(client, 0L) > time;
+    }
+
+    /** In the order in which they began, with the appends that never got an answer. Stop the clients first. */
+    public List<Operation> operations() {
+        List<Operation> all = new ArrayList<>(operations);
+        pending.forEach(append -> all.add(append.toOperation()));
+        all.sort(Comparator.comparingLong(Operation::start));
+        return all;
+    }
+
+    /** One operation a line. */
+    public void write(Path file) throws IOException {
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (Operation operation : operations()) {
+                out.append(operation.toString()).append('\n');
+            }
+        }
+    }
+}

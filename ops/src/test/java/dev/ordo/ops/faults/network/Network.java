@@ -1,0 +1,70 @@
+package dev.ordo.ops.faults.network;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
+
+/** The proxies of one cluster, and what is wrong with the paths through them. Thread-safe. */
+public final class Network implements AutoCloseable {
+    private static final Predicate<Flow> NONE = flow -> false;
+    /** Rare enough that connections get past their greetings and carry work before they are hit. */
+    private static final int READS_PER_LOSS = 8;
+
+    private final List<Proxy> proxies = new ArrayList<>();
+    private final SplittableRandom random;
+    private Predicate<Flow> blocked = NONE;
+    private Predicate<Flow> lossy = NONE;
+
+    public Network(long seed) {
+        random = new SplittableRandom(seed);
+    }
+
+    /** Opens a port that leads clients to a broker's, and returns it. */
+    public int proxyClients(int broker, int port) throws IOException {
+        return add(new Proxy(this, broker, port, false));
+    }
+
+    /** Opens a port that leads brokers to another's peer port, and returns it. */
+    public int proxyPeers(int broker, int port) throws IOException {
+        return add(new Proxy(this, broker, port, true));
+    }
+
+    private synchronized int add(Proxy proxy) {
+        proxies.add(proxy);
+        return proxy.port();
+    }
+
+    /** Holds up bytes and closes alike, with no sign to either end. As with TCP, they arrive late once it has healed. */
+    public synchronized void block(Predicate<Flow> flows) {
+        blocked = blocked.or(flows);
+    }
+
+    /** Now and then, throws away what comes along one of these flows and breaks its connection. */
+    public synchronized void lose(Predicate<Flow> flows) {
+        lossy = lossy.or(flows);
+    }
+
+    public synchronized void heal() {
+        blocked = NONE;
+        lossy = NONE;
+        notifyAll();
+    }
+
+    synchronized void awaitOpen(Flow flow) throws InterruptedException {
+        while (blocked.test(flow)) {
+            wait();
+        }
+    }
+
+    synchronized boolean loses(Flow flow) {
+        return lossy.test(flow) && random.nextInt(READS_PER_LOSS) == 0;
+    }
+
+    @Override
+    public synchronized void close() {
+        heal();
+        proxies.forEach(Proxy::close);
+    }
+}
