@@ -112,6 +112,8 @@ final class Benchmark {
                 load = new Load(service, topic, settings);
                 loadSettings = settings;
                 load.prime();
+                // A new producer first has to allocate its buffers, which would count against the larger ones.
+                load.run(schedule.measure().dividedBy(16));
             }
             return load;
         }

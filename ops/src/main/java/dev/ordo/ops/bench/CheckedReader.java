@@ -1,6 +1,7 @@
 package dev.ordo.ops.bench;
 
 import dev.ordo.ops.terminal.Failure;
+import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -56,7 +57,10 @@ final class CheckedReader implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
-        ended.join();
+        // After Ctrl-C, which reaches local brokers too, the thread may be waiting for them until its deadline.
+        if (!Signals.received()) {
+            ended.join();
+        }
     }
 
     private void throwIfFailed() {

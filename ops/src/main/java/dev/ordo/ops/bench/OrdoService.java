@@ -100,7 +100,9 @@ final class OrdoService implements Service {
     @Override
     public void close() {
         try (cluster) {
-            ordo.close();
+            if (!Signals.received()) {
+                ordo.close();
+            }
         }
     }
 
@@ -137,11 +139,10 @@ final class OrdoService implements Service {
 
         @Override
         public void close() {
-            if (Signals.received()) {
-                // Closing flushes, and Ctrl-C has reached local brokers too. An interrupted thread does not wait.
-                Thread.currentThread().interrupt();
+            // Closing flushes, which after Ctrl-C would wait for local brokers that have had it too.
+            if (!Signals.received()) {
+                producer.close();
             }
-            producer.close();
         }
     }
 }
