@@ -13,6 +13,10 @@ public final class CheckpointFile {
         file = new ChecksummedFile(replicaDirectory.resolve("checkpoint"), "OCKP", 1);
     }
 
+    public Path path() {
+        return file.path();
+    }
+
     /**
      * What was stored last, if anything was. The replica's folder is durable on return, as it was found.
      *

@@ -1,5 +1,6 @@
 package dev.ordo.storage.log;
 
+import dev.ordo.storage.file.Payloads;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * How an excerpt lies in a queue file. Chronicle frames each <i>document</i> with a little-endian word of flags and
  * length, on a four-byte boundary. Its own documents are flagged as metadata. Each of the others is an excerpt: our
  * header, then the payload. Chronicle has no checksums, so nothing is believed until ours matches.
+ *
+ * <p>The checksum is tied to the excerpt's position. Otherwise a search for the end of some damage could take a record that
+ * holds a copy of a segment for excerpts of this one.
  */
 final class ExcerptFormat {
     static final int WORD_BYTES = 4;
@@ -31,7 +35,7 @@ final class ExcerptFormat {
 
     private ExcerptFormat() {}
 
-    static void writeHeader(Excerpt excerpt, ByteBuffer header, CRC32C crc) {
+    static void writeHeader(Excerpt excerpt, int position, ByteBuffer header, CRC32C crc) {
         header.put(VERSION, FORMAT)
                 .putInt(COUNT, excerpt.count())
                 .putLong(FIRST_OFFSET, excerpt.firstOffset())
@@ -39,26 +43,31 @@ final class ExcerptFormat {
         crc.reset();
         crc.update(header.slice(VERSION, HEADER_BYTES - VERSION));
         crc.update(excerpt.payload().duplicate());
-        header.putInt(0, (int) crc.getValue());
+        header.putInt(0, (int) crc.getValue() ^ position);
     }
 
-    /** The excerpt in a document's body, without a copy; null if it is damaged. */
-    static @Nullable Excerpt parse(ByteBuffer body) {
-        if (body.limit() < HEADER_BYTES) {
-            return null;
+    /** The size of the document at a place if it looks like an excerpt that ends by an offset, or else 0. Unverified. */
+    static int claimedBodyBytes(ByteBuffer source, int at, long nextOffset) {
+        int word = word(source, at);
+        if (word < HEADER_BYTES || word > HEADER_BYTES + Payloads.MAX_BYTES) {
+            return 0;
         }
+        int body = at + WORD_BYTES;
+        long firstOffset = source.getLong(body + FIRST_OFFSET);
+        int count = source.getInt(body + COUNT);
+        boolean plausible = firstOffset >= 0 && count > 0 && firstOffset <= nextOffset - count;
+        return plausible && source.get(body + VERSION) == FORMAT ? word : 0;
+    }
+
+    /** The excerpt in the body of the document at a position, without a copy; null if it is damaged. */
+    static @Nullable Excerpt parse(ByteBuffer body, int position) {
         CRC32C crc = new CRC32C();
         crc.update(body.slice(VERSION, body.limit() - VERSION));
-        if (body.getInt(0) != (int) crc.getValue() || body.get(VERSION) != FORMAT) {
+        if (body.getInt(0) != ((int) crc.getValue() ^ position)) {
             return null;
         }
         ByteBuffer payload = body.slice(HEADER_BYTES, body.limit() - HEADER_BYTES);
         return new Excerpt(body.getLong(FIRST_OFFSET), body.getInt(COUNT), body.getLong(TIMESTAMP), payload);
-    }
-
-    /** Whether the excerpt in a body claims to end by an offset. Unverified, so good only for skipping it. */
-    static boolean endsBy(ByteBuffer body, long offset) {
-        return body.limit() >= HEADER_BYTES && body.getLong(FIRST_OFFSET) + body.getInt(COUNT) <= offset;
     }
 
     static int word(ByteBuffer source, int position) {

@@ -28,7 +28,10 @@ public final class Mark {
         List<Extent> extents = new ArrayList<>(segments.size());
         for (Segment segment : segments) {
             Extent extent = lastExtent != null && extents.size() == segments.size() - 1 ? lastExtent : segment.extent();
-            segment.files().force(extent.endPosition(), evict);
+            if (!segment.files().force(extent.endPosition(), evict)) {
+                requireOpen.run();
+                segment.survey();
+            }
             extents.add(extent);
         }
         requireOpen.run(); // Whoever opened the log since may have cut it before this mark.

@@ -3,12 +3,8 @@ package dev.ordo.storage.log;
 import static dev.ordo.storage.log.ExcerptFormat.WORD_BYTES;
 
 import dev.ordo.storage.file.Disk;
-import dev.ordo.storage.file.Payloads;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
-import java.io.EOFException;
-import java.io.FileInputStream;
 import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -16,9 +12,13 @@ import java.nio.file.Path;
 
 /** A Chronicle Queue file as plain bytes. It is opened for each call, so that an idle segment holds no descriptor. */
 record QueueFile(Path path) {
-    private static final int SCAN_BYTES = 256 << 10;
+    private static final int BLOCK = 4096;
 
-    /** The bytes of a range; fewer, or none, if the file is cut short or missing. */
+    static QueueFile in(Path segmentFolder) {
+        return new QueueFile(segmentFolder.resolve(SegmentWriter.QUEUE_FILE));
+    }
+
+    /** The bytes of a range; fewer, or none, if the file is cut short or missing. A block that the disk cannot read is zeros. */
     ByteBuffer read(int from, int to) {
         return Disk.call(path, () -> {
             try {
@@ -28,6 +28,13 @@ record QueueFile(Path path) {
                     return ByteBuffer.allocate(0);
                 }
                 throw e;
+            } catch (IOException badBlock) {
+                int nextBlock = (from + (to - from) / 2 + BLOCK) & -BLOCK;
+                int middle = nextBlock < to ? nextBlock : (to - 1) & -BLOCK;
+                ByteBuffer bytes = ByteBuffer.allocate(to - from);
+                return middle <= from
+                        ? bytes
+                        : bytes.put(read(from, middle)).put(read(middle, to)).flip();
             }
         });
     }
@@ -35,7 +42,7 @@ record QueueFile(Path path) {
     /** Ends the queue after an excerpt, which frees the space allocated beyond it. Nobody may be writing. */
     void cutAt(int position) {
         long length = path.toFile().length();
-        if (length < position || length == position + WORD_BYTES) {
+        if (length == 0 || length < position || length == position + WORD_BYTES) {
             return; // Damaged, which reads will report, or cut already.
         }
         Disk.run(path, () -> {
@@ -54,43 +61,6 @@ record QueueFile(Path path) {
                         .putInt(Integer.reverseBytes(ExcerptFormat.END_OF_FILE))
                         .array());
                 file.setLength(end + WORD_BYTES);
-            }
-        });
-    }
-
-    /** Adds every intact excerpt that can be reached to an index, and says whether that was all of them. */
-    boolean scanInto(SparseIndex index) {
-        if (Files.notExists(path)) {
-            return false;
-        }
-        return Disk.call(path, () -> {
-            try (DataInputStream source =
-                    new DataInputStream(new BufferedInputStream(new FileInputStream(path.toFile()), SCAN_BYTES))) {
-                boolean intact = true;
-                int position = 0;
-                int word = Integer.reverseBytes(source.readInt());
-                while (ExcerptFormat.isDocument(word)
-                        && ExcerptFormat.bodyBytes(word) <= Payloads.MAX_BYTES + ExcerptFormat.HEADER_BYTES) {
-                    int padded = ExcerptFormat.aligned(ExcerptFormat.bodyBytes(word));
-                    byte[] body = source.readNBytes(padded);
-                    if (body.length < padded) {
-                        return false;
-                    }
-                    int end = position + WORD_BYTES + padded;
-                    if (!ExcerptFormat.isMetadata(word)) {
-                        Excerpt excerpt = ExcerptFormat.parse(ByteBuffer.wrap(body, 0, ExcerptFormat.bodyBytes(word)));
-                        if (excerpt == null) {
-                            intact = false;
-                        } else {
-                            index.add(excerpt, position, end);
-                        }
-                    }
-                    position = end;
-                    word = Integer.reverseBytes(source.readInt());
-                }
-                return intact && word == ExcerptFormat.END_OF_FILE;
-            } catch (EOFException cutShort) {
-                return false;
             }
         });
     }

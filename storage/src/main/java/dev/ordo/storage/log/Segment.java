@@ -1,19 +1,28 @@
 package dev.ordo.storage.log;
 
 import static dev.ordo.storage.log.ExcerptFormat.MAX_OVERHEAD;
-import static dev.ordo.storage.log.ExcerptFormat.WORD_BYTES;
 
 import dev.ordo.storage.DamagedDataException;
-import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** A range of a log's offsets and the files that hold it. One thread appends; any may read. */
 final class Segment {
     private final SegmentFiles files;
+    private final Consumer<Damage> watcher;
     private volatile Extent extent;
 
-    Segment(SegmentFiles files, Extent extent) {
+    /** As of the last survey. */
+    private volatile List<OffsetRange> gaps;
+
+    /** Held by a reader that surveys, so that others who want the same wait for its result. */
+    private final Object surveying = new Object();
+
+    Segment(SegmentFiles files, Extent extent, Consumer<Damage> watcher) {
         this.files = files;
         this.extent = extent;
+        this.watcher = watcher;
+        gaps = extent.isHole() ? List.of(extent.offsets()) : List.of();
     }
 
     SegmentFiles files() {
@@ -24,8 +33,18 @@ final class Segment {
         return extent;
     }
 
-    void append(Excerpt excerpt) {
-        extent = extent.endingWith(excerpt, files.append(excerpt));
+    /** The offsets that are known to be unreadable here. */
+    List<OffsetRange> gaps() {
+        return gaps;
+    }
+
+    /** False if the file has been harmed so that it can take no more. */
+    boolean append(Excerpt excerpt) {
+        int end = files.append(excerpt);
+        if (end != SegmentWriter.HARMED) {
+            extent = extent.endingWith(excerpt, end);
+        }
+        return end != SegmentWriter.HARMED;
     }
 
     void seal() {
@@ -41,63 +60,105 @@ final class Segment {
         }
         if (to < part.nextOffset()) {
             Page last = excerptEndingAt(to);
-            part = part.endingWith(last.excerpts().get(0), last.endPosition());
+            part = last.isEmpty()
+                    ? part.endingAt(to)
+                    : part.endingWith(last.excerpts().get(0), last.endPosition());
         }
-        return new Segment(files, part);
+        return part.equals(extent) ? this : new Segment(files, part, watcher);
     }
 
+    /** Empty if that excerpt is damaged. */
     private Page excerptEndingAt(long offset) {
         Page page = new Page(offset - 1, 0);
         readInto(page, offset);
-        if (page.nextOffset() != offset) {
+        if (!page.isEmpty() && page.nextOffset() != offset) {
             throw new IllegalArgumentException("offset " + offset + " is inside an excerpt");
         }
         return page;
     }
 
-    /** Adds excerpts to a page until it is full, or reaches an offset or the end of this segment. */
+    /** Adds excerpts to a page until it is full, or reaches an offset, damage or the end of this segment. */
     void readInto(Page page, long endOffset) {
         Extent known = extent;
         long end = Math.min(endOffset, known.nextOffset());
-        SparseIndex index = files.index();
-        while (!page.isFull() && page.nextOffset() < end) {
-            long offset = page.nextOffset();
-            SparseIndex.Range spans = index.spansFrom(offset, page.room());
+        SparseIndex index = index();
+        for (long offset = -1; !page.isFull() && page.nextOffset() < end && page.nextOffset() > offset; ) {
+            offset = page.nextOffset();
+            SparseIndex.Range spans = index.spansFrom(offset, page.room()).endingBy(known.endPosition());
             // Only a single excerpt makes a range this large. Do not read it just to find that it does not fit.
             if (!page.isEmpty() && spans.bytes() - MAX_OVERHEAD > Math.max(page.room(), SparseIndex.SPAN_BYTES)) {
                 page.close();
                 return;
             }
-            int to = Math.max(spans.from(), Math.min(spans.to(), known.endPosition()));
-            parse(files.queue().read(spans.from(), to), spans.from(), page, end);
-            if (page.isEmpty()) {
-                throw new DamagedDataException(
-                        "offset %d is damaged in %s, which holds offsets %d to %d: copy it from another replica"
-                                .formatted(offset, files.queue().path(), known.firstOffset(), known.nextOffset() - 1));
+            int windowBytes = (int) Math.max(page.room(), ExcerptScan.WINDOW_BYTES);
+            fill(page, new ExcerptScan(files.queue()::read, spans, known.nextOffset(), windowBytes), end);
+        }
+    }
+
+    private static void fill(Page page, ExcerptScan scan, long endOffset) {
+        while (!page.isFull() && page.nextOffset() < endOffset) {
+            Excerpt excerpt = scan.next();
+            if (excerpt == null || excerpt.firstOffset() > page.nextOffset()) {
+                return;
             }
-            if (page.nextOffset() == offset) {
-                page.close(); // What precedes damage is served. The read that starts at it reports it.
+            if (excerpt.nextOffset() > page.nextOffset()) {
+                page.offer(excerpt, scan.end());
             }
         }
     }
 
-    /** Adds excerpts for as long as they are intact and continue the page. */
-    private static void parse(ByteBuffer bytes, int filePosition, Page page, long endOffset) {
-        int position = 0;
-        while (!page.isFull() && page.nextOffset() < endOffset && position + WORD_BYTES <= bytes.limit()) {
-            int word = ExcerptFormat.word(bytes, position);
-            int bodyStart = position + WORD_BYTES;
-            if (!ExcerptFormat.isDocument(word) || ExcerptFormat.bodyBytes(word) > bytes.limit() - bodyStart) {
-                return;
+    SparseIndex index() {
+        SparseIndex index = files.indexInMemory();
+        if (index != null) {
+            return index;
+        }
+        synchronized (surveying) {
+            try {
+                index = files.indexInMemory();
+                index = index != null ? index : files.loadIndex();
+            } catch (DamagedDataException e) {
+                index = null; // The survey meets it again, and reports it.
             }
-            ByteBuffer body = bytes.slice(bodyStart, ExcerptFormat.bodyBytes(word));
-            position = ExcerptFormat.aligned(bodyStart + body.limit());
-            if (!ExcerptFormat.isMetadata(word) && !ExcerptFormat.endsBy(body, page.nextOffset())) {
-                Excerpt excerpt = ExcerptFormat.parse(body);
-                if (excerpt != null && excerpt.firstOffset() <= page.nextOffset()) {
-                    page.offer(excerpt, filePosition + position);
-                }
+            return index != null ? index : survey().index();
+        }
+    }
+
+    /** Finds out why an offset could not be read, unless that is known. */
+    void explain(long offset) {
+        synchronized (surveying) {
+            if (gaps.stream().noneMatch(gap -> gap.contains(offset))) {
+                survey();
             }
         }
+    }
+
+    Survey survey() {
+        return survey(files.queue()::read);
+    }
+
+    /** Reads the whole segment, notes its gaps, and replaces its index if that is of no use. */
+    Survey survey(ExcerptScan.Source source) {
+        // Asked before the extent is taken, or an index could be saved that lacks the last appends.
+        boolean sealed = !files.isWritable();
+        SparseIndex known = null;
+        boolean rotten = false;
+        try {
+            known = files.loadIndex();
+        } catch (DamagedDataException e) {
+            rotten = true;
+        }
+        Survey survey = Survey.of(extent, source, known);
+        gaps = survey.gaps();
+        if (sealed && !survey.confirmsIndex()) {
+            files.replaceIndex(survey.index());
+            // Having no index is no damage: a segment that a crash caught open has none.
+            if (rotten || known != null) {
+                watcher.accept(Damage.INDEX);
+            }
+        }
+        if (!survey.gaps().isEmpty()) {
+            watcher.accept(Damage.RECORDS);
+        }
+        return survey;
     }
 }

@@ -24,13 +24,25 @@ final class SegmentChain {
             Segment last = segments.get(segments.size() - 1);
             long end = (long) last.extent().endPosition() + excerpt.payload().remaining();
             if (last.files().isWritable() && end < directory.segmentBytes()) {
-                last.append(excerpt);
-                return;
+                if (last.append(excerpt)) {
+                    return;
+                }
+                last.seal();
+                last.survey();
             }
             last.seal();
         }
+        add(directory.create(excerpt));
+    }
+
+    void appendHole(OffsetRange offsets) {
+        seal();
+        add(directory.createHole(offsets));
+    }
+
+    private void add(Segment segment) {
         List<Segment> longer = new ArrayList<>(segments);
-        longer.add(directory.create(excerpt));
+        longer.add(segment);
         segments = longer;
     }
 

@@ -1,6 +1,7 @@
 package dev.ordo.storage.log;
 
-import dev.ordo.storage.DamagedDataException;
+import static java.util.Objects.requireNonNull;
+
 import dev.ordo.storage.file.ChecksummedFile;
 import dev.ordo.storage.file.Disk;
 import dev.ordo.storage.file.Linux;
@@ -17,6 +18,7 @@ final class SegmentFiles {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentFiles.class);
 
     private final Path directory;
+    private final boolean readOnly;
     private final QueueFile queue;
     private final ChecksummedFile indexFile;
     private volatile @Nullable SegmentWriter writer;
@@ -25,21 +27,24 @@ final class SegmentFiles {
     private volatile @Nullable SparseIndex unsavedIndex;
 
     private volatile WeakReference<@Nullable SparseIndex> savedIndex = new WeakReference<>(null);
-    private final Object loadingIndex = new Object();
+
+    /** The index file is written in place, so a read beside a write would take it for damaged. */
+    private final Object usingIndexFile = new Object();
 
     // Guarded by this, which appends never take.
     private int forcedPosition;
     private boolean forcedSealed;
     private int evictedPosition;
 
-    private SegmentFiles(Path directory) {
+    private SegmentFiles(Path directory, boolean readOnly) {
+        this.readOnly = readOnly;
         this.directory = directory;
-        queue = new QueueFile(directory.resolve(SegmentWriter.QUEUE_FILE));
+        queue = QueueFile.in(directory);
         indexFile = new ChecksummedFile(directory.resolve("index"), "OIDX", 1);
     }
 
     static SegmentFiles create(Path directory, long segmentBytes) {
-        SegmentFiles files = new SegmentFiles(directory);
+        SegmentFiles files = new SegmentFiles(directory, false);
         Disk.create(directory, () -> Files.createDirectory(directory));
         try {
             files.writer = new SegmentWriter(directory, segmentBytes);
@@ -53,11 +58,19 @@ final class SegmentFiles {
 
     /** A segment that was forced up to a position. What lies beyond may have holes, and is cut off. */
     static SegmentFiles reopen(Path directory, int endPosition) {
-        SegmentFiles files = new SegmentFiles(directory);
+        SegmentFiles files = new SegmentFiles(directory, false);
         files.cutAt(endPosition);
         files.forcedPosition = endPosition;
         files.forcedSealed = true;
         return files;
+    }
+
+    static SegmentFiles readOnly(Path directory) {
+        return new SegmentFiles(directory, true);
+    }
+
+    Path indexPath() {
+        return indexFile.path();
     }
 
     QueueFile queue() {
@@ -68,15 +81,18 @@ final class SegmentFiles {
         return writer != null;
     }
 
-    /** Appends an excerpt and returns the position after it. */
+    /** Appends an excerpt and returns the position after it, or {@link SegmentWriter#HARMED}. */
     int append(Excerpt excerpt) {
         SegmentWriter open = writer;
         if (open == null) {
             throw new IllegalStateException(directory + " is sealed");
         }
         int start = open.append(excerpt);
+        if (start == SegmentWriter.HARMED) {
+            return start;
+        }
         int end = open.end();
-        index().add(excerpt, start, end);
+        requireNonNull(unsavedIndex).add(excerpt, start, end);
         return end;
     }
 
@@ -87,7 +103,7 @@ final class SegmentFiles {
             open.close();
             try {
                 cutAt(endPosition);
-                save(index());
+                replaceIndex(requireNonNull(unsavedIndex));
             } finally {
                 writer = null;
             }
@@ -100,15 +116,18 @@ final class SegmentFiles {
         Disk.deleteTree(directory.resolve(SegmentWriter.LOCK_FILE));
     }
 
-    /** Makes the segment durable up to a position. Appends may go on meanwhile. */
-    synchronized void force(int position, boolean evict) {
+    /** Makes the segment durable up to a position. Appends may go on meanwhile. False if its file is gone. */
+    synchronized boolean force(int position, boolean evict) {
         SegmentWriter open = writer;
         boolean newlySealed = open == null && !forcedSealed;
         if (position <= forcedPosition && !newlySealed) {
-            return;
+            return true;
+        }
+        if (Files.notExists(queue.path())) {
+            return false;
         }
         Disk.force(queue.path());
-        if (newlySealed && unsavedIndex == null) {
+        if (newlySealed && unsavedIndex == null && Files.exists(indexFile.path())) {
             Disk.force(indexFile.path());
         }
         if (forcedPosition == 0 || newlySealed) {
@@ -122,6 +141,7 @@ final class SegmentFiles {
         if (evict) {
             evictForced(open);
         }
+        return true;
     }
 
     /**
@@ -143,49 +163,43 @@ final class SegmentFiles {
         }
     }
 
-    SparseIndex index() {
-        SparseIndex index = indexInMemory();
-        if (index != null) {
-            return index;
-        }
-        synchronized (loadingIndex) {
-            index = indexInMemory();
-            return index != null ? index : loadIndex();
-        }
-    }
-
-    private @Nullable SparseIndex indexInMemory() {
+    @Nullable
+    SparseIndex indexInMemory() {
         SparseIndex unsaved = unsavedIndex;
         return unsaved != null ? unsaved : savedIndex.get();
     }
 
-    private SparseIndex loadIndex() {
-        try {
-            SparseIndex loaded = indexFile.load().map(SparseIndex::decode).orElse(null);
-            if (loaded != null) {
-                savedIndex = new WeakReference<>(loaded);
-                return loaded;
+    /**
+     * The index, from its file unless that cannot stand in for it; null if there is none.
+     *
+     * @throws dev.ordo.storage.DamagedDataException if the file fails its checksum
+     */
+    @Nullable
+    SparseIndex loadIndex() {
+        synchronized (usingIndexFile) {
+            SparseIndex index = unsavedIndex;
+            if (index == null) {
+                index = indexFile.load().map(SparseIndex::decode).orElse(null);
+                savedIndex = new WeakReference<>(index);
             }
-        } catch (DamagedDataException e) {
-            LOG.warn("Rebuilding the damaged index {}", indexFile.path());
+            return index;
         }
-        SparseIndex rebuilt = new SparseIndex();
-        boolean complete = queue.scanInto(rebuilt);
-        unsavedIndex = rebuilt;
-        if (complete) {
-            save(rebuilt);
-        }
-        return rebuilt;
     }
 
-    private void save(SparseIndex index) {
-        try {
-            indexFile.storeUnforced(index.encode());
-            savedIndex = new WeakReference<>(index);
-            unsavedIndex = null;
-        } catch (UncheckedIOException e) {
-            // Reads must work on a full disk, and a scan can build the index again.
-            LOG.warn("Keeping an index in memory only. {}", e.getMessage());
+    void replaceIndex(SparseIndex index) {
+        synchronized (usingIndexFile) {
+            unsavedIndex = index;
+            if (readOnly || !Files.isDirectory(directory)) {
+                return;
+            }
+            try {
+                indexFile.storeUnforced(index.encode());
+                savedIndex = new WeakReference<>(index);
+                unsavedIndex = null;
+            } catch (UncheckedIOException e) {
+                // Reads must work on a full disk, and a scan can build the index again.
+                LOG.warn("Keeping an index in memory only. {}", e.getMessage());
+            }
         }
     }
 

@@ -15,6 +15,8 @@ import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Appends to a new Chronicle Queue, which is mapped in one piece. A queue is never opened for writing a second time:
@@ -32,6 +34,14 @@ final class SegmentWriter {
 
     /** The largest unit in which the kernel caches a file. A store needs disk blocks for all of its unit. */
     static final int HUGE_PAGE = 2 << 20;
+
+    /** In place of a position: something else has changed the file, and nothing more can be appended to it. */
+    static final int HARMED = -1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentWriter.class);
+
+    /** How often a busy segment looks whether its file is still there and whole. */
+    private static final long LOOK_NANOS = MILLISECONDS.toNanos(5);
 
     private static final int LOCK_FILE_BYTES = 128 << 10;
     private static final int FIRST_ALLOCATION = 64 << 10;
@@ -60,6 +70,8 @@ final class SegmentWriter {
     private long allocated = FIRST_ALLOCATION;
     private long allocatedAtNanos = System.nanoTime();
     private boolean busy;
+    private long lookedAtNanos = System.nanoTime();
+    private boolean empty = true;
 
     SegmentWriter(Path directory, long segmentBytes) {
         file = directory.resolve(QUEUE_FILE);
@@ -93,22 +105,52 @@ final class SegmentWriter {
         Linux.allocate(path, 0, bytes);
     }
 
-    /** Appends an excerpt and returns the position of its document. If the disk is full, nothing is written. */
-    @SuppressWarnings("ByteBufferBackingArray")
+    /**
+     * Appends an excerpt and returns the position of its document, or {@link #HARMED}. If the disk is full, nothing is
+     * written.
+     */
     synchronized int append(Excerpt excerpt) {
         if (address == 0) {
             throw new IllegalStateException(file + " is closed");
         }
+        long through = (long) end + excerpt.payload().remaining() + 2 * ExcerptFormat.MAX_OVERHEAD;
+        long now = System.nanoTime();
+        if (through > allocated || now - lookedAtNanos > LOOK_NANOS) {
+            lookedAtNanos = now;
+            // A store past the end of a mapped file is a fault, and one into a deleted file is lost.
+            if (file.toFile().length() < blockBytes) {
+                LOG.warn("Going on in a new segment, because {} was cut short or deleted", file);
+                return HARMED;
+            }
+        }
+        allocateThrough(through);
+        try {
+            return write(excerpt);
+        } catch (RuntimeException | InternalError | AssertionError e) {
+            if (empty) {
+                throw e;
+            }
+            LOG.warn("Going on in a new segment, because {} cannot be appended to: {}", file, e.toString());
+            return HARMED;
+        }
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray")
+    private int write(Excerpt excerpt) {
         ByteBuffer payload = excerpt.payload();
-        allocateThrough((long) end + payload.remaining() + 2 * ExcerptFormat.MAX_OVERHEAD);
-        ExcerptFormat.writeHeader(excerpt, header, crc);
         try (DocumentContext document = appender.writingDocument()) {
             try {
                 Bytes<?> bytes = document.wire().bytes();
                 int start = (int) bytes.writePosition() - ExcerptFormat.WORD_BYTES;
+                // Chronicle finds its place by the file's header and the last length word, and damage can be in either.
+                if (!empty && (start < end || start > end + ExcerptFormat.MAX_OVERHEAD)) {
+                    throw new IllegalStateException("its last excerpt ends at byte " + end + ", not " + start);
+                }
+                ExcerptFormat.writeHeader(excerpt, start, header, crc);
                 bytes.write(header.array(), 0, ExcerptFormat.HEADER_BYTES);
                 bytes.write(payload.array(), payload.arrayOffset() + payload.position(), payload.remaining());
                 end = ExcerptFormat.aligned((int) bytes.writePosition());
+                empty = false;
                 return start;
             } catch (RuntimeException | Error e) {
                 document.rollbackOnClose();

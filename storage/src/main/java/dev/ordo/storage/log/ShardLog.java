@@ -1,12 +1,12 @@
 package dev.ordo.storage.log;
 
-import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.RecentBytes;
 import dev.ordo.storage.file.Disk;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,9 @@ public final class ShardLog implements AutoCloseable {
     private final long startOffset;
     private final SegmentChain chain;
     private final Staging staging;
+    private final Patches patches;
     private final RecentExcerpts recent;
+    private volatile Consumer<Damage> watcher = damage -> {};
 
     /** Raised last, so a reader that sees an offset below it finds that offset in the chain. */
     private volatile long nextOffset;
@@ -34,9 +36,13 @@ public final class ShardLog implements AutoCloseable {
         nextOffset = live.nextOffset();
         recent = new RecentExcerpts(memory);
         Manifest staged = Staging.recover(replicaDirectory, live);
-        List<Extent> kept = Stream.concat(live.extents().stream(), staged.extents().stream())
+        List<Extent> patched = Patches.recover(replicaDirectory, live.nextOffset());
+        List<Extent> kept = Stream.of(live.extents(), staged.extents(), patched)
+                .flatMap(List::stream)
                 .toList();
-        SegmentDirectory directory = new SegmentDirectory(replicaDirectory, options, kept);
+        SegmentDirectory directory =
+                new SegmentDirectory(replicaDirectory, options, kept, damage -> watcher.accept(damage));
+        patches = new Patches(replicaDirectory, directory, patched, this::requireOpen);
         chain = new SegmentChain(directory, live);
         staging =
                 new Staging(replicaDirectory, new SegmentChain(directory, staged), this::nextOffset, this::requireOpen);
@@ -44,7 +50,7 @@ public final class ShardLog implements AutoCloseable {
 
     /**
      * Opens the log as of a manifest from {@link Mark#force}, or empty if there is none. Whatever the directory holds
-     * beyond that is deleted. No record is read, so damage shows only when a read meets it.
+     * beyond that is deleted. No record is read, so damage shows only when a read or a {@link Scrub} meets it.
      */
     public static ShardLog open(
             Path replicaDirectory, ShardLogOptions options, RecentBytes recent, byte @Nullable [] manifest) {
@@ -115,23 +121,20 @@ public final class ShardLog implements AutoCloseable {
      * Reads whole excerpts from disk: the one that holds an offset, whatever its size, and then as many as keep the
      * payloads within {@code maxBytes}. Empty at or past the tail.
      *
-     * @throws DamagedDataException if the first of them is damaged. Damage further on only ends the list early
+     * @throws DamagedRangeException if the first of them is damaged. Damage further on only ends the list early
      */
     public List<Excerpt> read(long offset, int maxBytes) {
         long end = endOfRead(offset);
-        List<Segment> segments = chain.segments();
-        Page page = new Page(offset, maxBytes);
-        int first =
-                Sorted.firstAbove(segments.size(), i -> segments.get(i).extent().nextOffset(), offset);
         try {
-            for (int i = first; i < segments.size() && !page.isFull() && page.nextOffset() < end; i++) {
-                segments.get(i).readInto(page, end);
-            }
-        } catch (DamagedDataException e) {
+            return content().read(offset, end, maxBytes);
+        } catch (DamagedRangeException e) {
             requireOpen(); // Files that were deleted after closing are not damage.
             throw e;
         }
-        return page.excerpts();
+    }
+
+    LogContent content() {
+        return new LogContent(chain.segments(), patches.segments());
     }
 
     private long endOfRead(long offset) {
@@ -145,29 +148,22 @@ public final class ShardLog implements AutoCloseable {
     /** The first offset with this timestamp or a later one, or the next offset if there is none. Reads from disk. */
     public long offsetAt(long timestampMillis) {
         long end = endOfRead(startOffset);
-        List<Segment> segments = chain.segments();
-        int found = timestampMillis == Long.MIN_VALUE
-                ? 0
-                : Sorted.firstAbove(
-                        segments.size(), i -> segments.get(i).extent().lastTimestamp(), timestampMillis - 1);
-        if (found == segments.size()) {
-            return end;
-        }
-        Segment segment = segments.get(found);
-        long offset =
-                Math.max(segment.extent().firstOffset(), segment.files().index().offsetBefore(timestampMillis));
-        offset = Math.max(startOffset, offset);
-        for (List<Excerpt> page = read(offset, SparseIndex.SPAN_BYTES);
-                !page.isEmpty();
-                page = read(offset, SparseIndex.SPAN_BYTES)) {
-            for (Excerpt excerpt : page) {
-                if (excerpt.timestamp() >= timestampMillis) {
-                    return offset;
-                }
-                offset = excerpt.nextOffset();
-            }
-        }
-        return Math.min(offset, nextOffset);
+        return content().offsetAt(timestampMillis, startOffset, end);
+    }
+
+    /** The watcher hears of damage on the thread that found it, perhaps more than once, and must not block. */
+    public void watch(Consumer<Damage> watcher) {
+        this.watcher = watcher;
+    }
+
+    /** The ranges that have been found unreadable since the log was opened, and not repaired. Does no I/O. */
+    public List<OffsetRange> damage() {
+        return content().damage();
+    }
+
+    /** Where a repair puts a peer's copy of a damaged range. */
+    public Patches patches() {
+        return patches;
     }
 
     /** Where a copier puts the range that this replica lacks. */
@@ -194,6 +190,9 @@ public final class ShardLog implements AutoCloseable {
             chain.replace(joined);
             recent.clear();
             this.nextOffset = nextOffset;
+            if (!damage().isEmpty()) {
+                watcher.accept(Damage.RECORDS);
+            }
         } else if (nextOffset < end) {
             List<Segment> shorter = chain.sealedWithin(0, nextOffset);
             this.nextOffset = nextOffset;
@@ -202,7 +201,11 @@ public final class ShardLog implements AutoCloseable {
         }
     }
 
-    private void requireOpen() {
+    public boolean isOpen() {
+        return !closed;
+    }
+
+    void requireOpen() {
         if (closed) {
             throw new IllegalStateException("the shard log is closed");
         }
@@ -217,6 +220,7 @@ public final class ShardLog implements AutoCloseable {
             chain.seal();
         } finally {
             staging.close();
+            patches.close();
         }
     }
 }

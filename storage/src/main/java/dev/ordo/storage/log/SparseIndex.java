@@ -15,6 +15,10 @@ final class SparseIndex {
         int bytes() {
             return to - from;
         }
+
+        Range endingBy(int position) {
+            return new Range(from, Math.max(from, Math.min(to, position)));
+        }
     }
 
     // The columns of a row. Each is sorted.
@@ -71,6 +75,12 @@ final class SparseIndex {
         }
         int beyond = Math.max(first + 1, lastAtMost(POSITION, from + maxBytes));
         return new Range(from, beyond < count ? (int) get(beyond, POSITION) : end);
+    }
+
+    /** Whether a read of an excerpt would look at the bytes {@code [from, to)}, where it is. */
+    boolean finds(Excerpt excerpt, int from, int to) {
+        Range first = spansFrom(excerpt.firstOffset(), 0);
+        return first.from() <= from && to <= first.to() && first.equals(spansFrom(excerpt.nextOffset() - 1, 0));
     }
 
     /** An offset before which every excerpt is older than a time, and at most one span before the first that is not. */

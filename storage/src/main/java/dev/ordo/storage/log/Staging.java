@@ -34,7 +34,7 @@ public final class Staging {
         this.requireOpen = requireOpen;
     }
 
-    private static ChecksummedFile fileIn(Path replicaDirectory) {
+    static ChecksummedFile fileIn(Path replicaDirectory) {
         return new ChecksummedFile(replicaDirectory.resolve("staging"), "OSTG", 1);
     }
 
@@ -80,15 +80,22 @@ public final class Staging {
 
     /** Adds the excerpt that follows what is staged. The first may start anywhere up to the end of the live log. */
     public synchronized void append(Excerpt excerpt) {
-        requireOpen.run();
-        boolean follows = chain.segments().isEmpty()
-                ? excerpt.firstOffset() <= liveNextOffset.getAsLong()
-                : excerpt.firstOffset() == stagedEnd();
-        if (!follows) {
-            throw new IllegalArgumentException(
-                    "the copy must go on at offset %d, not %d".formatted(nextOffset(), excerpt.firstOffset()));
-        }
+        requireNext(excerpt.firstOffset());
         chain.append(excerpt);
+    }
+
+    /** Goes on past records that no peer could supply. Once adopted they count as damage, and are asked for again. */
+    public synchronized void skip(OffsetRange offsets) {
+        requireNext(offsets.start());
+        chain.appendHole(offsets);
+    }
+
+    private void requireNext(long offset) {
+        requireOpen.run();
+        if (chain.segments().isEmpty() ? offset > liveNextOffset.getAsLong() : offset != stagedEnd()) {
+            throw new IllegalArgumentException(
+                    "the copy must go on at offset %d, not %d".formatted(nextOffset(), offset));
+        }
     }
 
     /** Makes what is staged durable. */

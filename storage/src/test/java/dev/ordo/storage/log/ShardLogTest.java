@@ -147,7 +147,10 @@ class ShardLogTest extends ShardLogFixture {
             ExcerptTailer tailer = queue.createTailer();
             boolean more = true;
             while (more) {
-                more = tailer.readBytes(body -> excerpts.add(ExcerptFormat.parse(ByteBuffer.wrap(body.toByteArray()))));
+                more = tailer.readBytes(body -> {
+                    int position = (int) body.readPosition() - ExcerptFormat.WORD_BYTES;
+                    excerpts.add(ExcerptFormat.parse(ByteBuffer.wrap(body.toByteArray()), position));
+                });
             }
         }
         return excerpts;
