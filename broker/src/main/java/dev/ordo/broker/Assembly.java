@@ -73,6 +73,7 @@ final class Assembly {
         RaftHost raft =
                 own(new RaftHost(id, vertx, directory, network, config.journalBytes(), config.segmentBytes(), meters));
         host = raft;
+        raft.scrubEvery(config.scrubInterval());
         MetadataGroup metadata = new MetadataGroup(id, raft, network);
         LocalReplicas replicas = new LocalReplicas(raft, metadata, own(new ShardResources(registry)));
         meters.watch(raft, replicas);

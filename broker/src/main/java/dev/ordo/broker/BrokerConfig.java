@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url where clients reach this broker
  * @param peers the founders' peer addresses; none for a cluster of one
+ * @param scrubInterval the pause between two checks of a replica for damage
  */
 public record BrokerConfig(
         int id,
@@ -27,7 +29,8 @@ public record BrokerConfig(
         List<String> allowedHosts,
         List<String> corsOrigins,
         long journalBytes,
-        long segmentBytes) {
+        long segmentBytes,
+        Duration scrubInterval) {
 
     public static Builder builder(Path data) {
         return new Builder(data);
@@ -51,6 +54,7 @@ public record BrokerConfig(
         private List<String> corsOrigins = List.of();
         private long journalBytes = 1L << 30;
         private long segmentBytes = ShardLogOptions.DEFAULT.segmentBytes();
+        private Duration scrubInterval = Duration.ofDays(7);
 
         private Builder(Path data) {
             this.data = data;
@@ -108,11 +112,17 @@ public record BrokerConfig(
             return this;
         }
 
+        public Builder scrubInterval(Duration interval) {
+            scrubInterval = interval;
+            return this;
+        }
+
         /** Throws an {@link IllegalArgumentException} whose message is one line that names the setting. */
         public BrokerConfig build() {
             require(id >= 1, "--id must be 1 or more, not " + id);
             require(journalBytes >= 1 << 20, "--journal-bytes must be 1MiB or more");
             require(segmentBytes >= 64 << 10 && segmentBytes <= 1 << 30, "--segment-bytes must be from 64KiB to 1GiB");
+            require(scrubInterval.toMillis() >= 100, "--scrub-interval must be 100ms or more");
             Address http = listener("--listen", listen);
             Address peer = listener("--peer-listen", peerListen);
             require(!http.equals(peer), "--listen and --peer-listen are both " + http + ". Give each its own port.");
@@ -129,7 +139,8 @@ public record BrokerConfig(
                     List.copyOf(allowedHosts),
                     List.copyOf(corsOrigins),
                     journalBytes,
-                    segmentBytes);
+                    segmentBytes,
+                    scrubInterval);
         }
 
         private Address listener(String flag, String text) {

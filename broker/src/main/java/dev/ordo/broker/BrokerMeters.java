@@ -1,6 +1,7 @@
 package dev.ordo.broker;
 
 import dev.ordo.broker.cluster.LocalReplicas;
+import dev.ordo.raft.DamagedPart;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
 import io.micrometer.core.instrument.Counter;
@@ -11,6 +12,7 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -36,13 +38,34 @@ final class BrokerMeters implements RaftHost.Events {
                 .register(registry);
         journalBytes = Counter.builder("ordo.journal.written").baseUnit("bytes").register(registry);
         copiedRecords = Counter.builder("ordo.copied.records")
-                .description("Records copied from a peer's shard log because its journal no longer held them")
+                .description("Records copied from a peer's shard log to catch up or to repair damage")
                 .register(registry);
         truncations = Counter.builder("ordo.log.truncations")
                 .description("Times that a replica on this broker dropped uncommitted entries for a new leader's")
                 .register(registry);
         elections = Counter.builder("ordo.elections.won")
                 .description("Times that a replica on this broker became its group's leader")
+                .register(registry);
+        // A counter that appears only with its first event has no rise for an alert to see.
+        for (DamagedPart part : DamagedPart.values()) {
+            damage(part);
+            repairs(part);
+        }
+    }
+
+    private Counter damage(DamagedPart part) {
+        return counter("ordo.damage.found", "Damaged ranges of records, indexes and checkpoints found here", part);
+    }
+
+    private Counter repairs(DamagedPart part) {
+        return counter(
+                "ordo.damage.repaired", "Damaged ranges of records, indexes and checkpoints repaired here", part);
+    }
+
+    private Counter counter(String name, String description, DamagedPart part) {
+        return Counter.builder(name)
+                .description(description)
+                .tag("part", part.name().toLowerCase(Locale.ROOT))
                 .register(registry);
     }
 
@@ -55,6 +78,16 @@ final class BrokerMeters implements RaftHost.Events {
                         "ordo.leaders",
                         () -> replicas.groups().filter(RaftGroup::isLeader).count())
                 .description("Raft groups that this broker leads")
+                .register(registry);
+        Gauge.builder(
+                        "ordo.damage.lost.ranges",
+                        () -> replicas.groups()
+                                .mapToInt(group -> group.lostRanges().size())
+                                .sum())
+                .description("Damaged ranges of records here of which no replica has a good copy")
+                .register(registry);
+        Gauge.builder("ordo.damage.closed.replicas", host::replicasAwaitingRepair)
+                .description("Replicas here that stay closed until a peer supplies a checkpoint")
                 .register(registry);
     }
 
@@ -77,6 +110,16 @@ final class BrokerMeters implements RaftHost.Events {
     @Override
     public void becameLeader() {
         elections.increment();
+    }
+
+    @Override
+    public void damageFound(DamagedPart part) {
+        damage(part).increment();
+    }
+
+    @Override
+    public void repaired(DamagedPart part) {
+        repairs(part).increment();
     }
 
     @Override

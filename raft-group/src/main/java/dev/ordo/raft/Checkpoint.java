@@ -2,9 +2,13 @@ package dev.ordo.raft;
 
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
+import dev.ordo.storage.CheckpointFile;
 import dev.ordo.storage.StorageException;
 import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group's state as of one Raft index, without its records: those are the shard log up to {@code nextOffset}. All of
@@ -16,6 +20,19 @@ record Checkpoint(SnapshotMeta meta, long nextOffset, byte[] state) {
 
     /** A checkpoint as one replica stores it, with the manifest of that replica's segments. */
     record Stored(Checkpoint checkpoint, byte[] manifest) {
+        /** Throws {@link dev.ordo.storage.DamagedDataException} if the file fails its checksum. */
+        static @Nullable Stored load(CheckpointFile file) {
+            return file.load().map(Stored::decode).orElse(null);
+        }
+
+        /** Why a journal that starts at an index does not continue a checkpoint, or the lack of one; null if it does. */
+        static @Nullable String misfit(@Nullable Stored stored, long firstIndex) {
+            if (stored == null) {
+                return firstIndex > 1 ? "missing" : null;
+            }
+            return firstIndex > stored.checkpoint.meta.getLastIncludedIndex() + 1 ? "older than the journal" : null;
+        }
+
         byte[] encode() {
             SnapshotMeta meta = checkpoint.meta();
             byte[] members = Members.of(meta).encode();
@@ -60,6 +77,18 @@ record Checkpoint(SnapshotMeta meta, long nextOffset, byte[] state) {
      * @param source the replica to copy the records from
      */
     record Offer(Checkpoint checkpoint, ReplicaId source) {
+        /** The replicas that may have the records, the likeliest first. */
+        List<ReplicaId> sourcesFor(ReplicaId self) {
+            Members members = Members.of(checkpoint.meta());
+            Stream<ReplicaId> others = Stream.of(members.voters(), members.oldVoters(), members.learners())
+                    .flatMap(List::stream)
+                    .map(name -> ReplicaId.of(PeerId.parsePeer(name)));
+            return Stream.concat(Stream.of(source), others)
+                    .filter(replica -> replica.broker() != self.broker())
+                    .distinct()
+                    .toList();
+        }
+
         String encode() {
             Base64.Encoder base64 = Base64.getEncoder();
             return String.join(

@@ -9,8 +9,10 @@ import com.alipay.sofa.jraft.storage.snapshot.SnapshotReader;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotWriter;
 import com.google.protobuf.Message;
 import dev.ordo.storage.CheckpointFile;
+import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.log.Mark;
 import dev.ordo.storage.log.ShardLog;
+import java.io.UncheckedIOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +25,11 @@ final class Checkpoints implements SnapshotStorage {
     private final CheckpointFile file;
     private final ShardLog log;
     private final RangeCopies copies;
-    private volatile @Nullable Checkpoint latest;
+    private volatile Checkpoint.@Nullable Stored latest;
     private volatile long lastCopyNanos = System.nanoTime() - RangeCopier.ROUND_GAP_NANOS;
 
-    Checkpoints(ReplicaId self, CheckpointFile file, @Nullable Checkpoint stored, ShardLog log, RangeCopies copies) {
+    Checkpoints(
+            ReplicaId self, CheckpointFile file, Checkpoint.@Nullable Stored stored, ShardLog log, RangeCopies copies) {
         this.self = self;
         this.file = file;
         this.log = log;
@@ -37,15 +40,48 @@ final class Checkpoints implements SnapshotStorage {
     /** JRaft takes one snapshot or loads one at a time, so calls do not overlap. */
     void store(Checkpoint checkpoint, Mark mark) {
         // Records first: a crash between these lines must not leave a checkpoint that points past them.
-        byte[] manifest = mark.force();
-        file.store(new Checkpoint.Stored(checkpoint, manifest).encode());
-        latest = checkpoint;
+        Checkpoint.Stored stored = new Checkpoint.Stored(checkpoint, mark.force());
+        synchronized (this) {
+            file.store(stored.encode());
+            latest = stored;
+        }
+    }
+
+    /** Whether the file would serve the next start. */
+    synchronized boolean isIntact() {
+        try {
+            return latest == null || file.load().isPresent() || !log.isOpen();
+        } catch (DamagedDataException | UncheckedIOException e) {
+            return false;
+        }
+    }
+
+    synchronized void storeAgain() {
+        Checkpoint.Stored stored = latest;
+        if (stored != null && log.isOpen()) {
+            file.store(stored.encode());
+        }
+    }
+
+    /** Which entries the stored checkpoint covers; null if there is none. */
+    @Nullable
+    SnapshotMeta covered() {
+        Checkpoint.Stored stored = latest;
+        return stored == null ? null : stored.checkpoint().meta();
+    }
+
+    /** The latest checkpoint, for a peer that lost its own; null if it is of an earlier index than that one needs. */
+    Checkpoint.@Nullable Offer offer(long leastIndex) {
+        Checkpoint.Stored stored = latest;
+        return stored == null || stored.checkpoint().meta().getLastIncludedIndex() < leastIndex
+                ? null
+                : new Checkpoint.Offer(stored.checkpoint(), self);
     }
 
     @Override
     public @Nullable SnapshotReader open() {
-        Checkpoint checkpoint = latest;
-        return checkpoint == null ? null : new Reader(checkpoint, false);
+        Checkpoint.Stored stored = latest;
+        return stored == null ? null : new Reader(stored.checkpoint(), false);
     }
 
     @Override
@@ -59,7 +95,7 @@ final class Checkpoints implements SnapshotStorage {
         // A follower that is behind again right after a copy is chasing a busy leader. Held back, it might never catch
         // up.
         boolean throttled = System.nanoTime() - lastCopyNanos >= RangeCopier.ROUND_GAP_NANOS;
-        return new RangeCopier(offer, log, copies, throttled, () -> {
+        return new RangeCopier(offer, self, log, copies, throttled, () -> {
             lastCopyNanos = System.nanoTime();
             return new Reader(offer.checkpoint(), true);
         });

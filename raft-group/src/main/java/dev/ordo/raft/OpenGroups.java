@@ -25,6 +25,14 @@ final class OpenGroups {
         return byNumber.get(replicaNumber);
     }
 
+    @Nullable
+    RaftGroup<?> named(String groupName) {
+        return all().stream()
+                .filter(group -> group.spec().name().equals(groupName))
+                .findAny()
+                .orElse(null);
+    }
+
     /**
      * The replica that a Raft request is addressed to. The whole peer id must match, which JRaft itself does not check: a
      * broker that answered for an earlier incarnation of itself would vote without the log that it promised to keep.

@@ -4,6 +4,7 @@ import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.Task;
 import dev.ordo.raft.Conditions.Condition;
 import dev.ordo.storage.journal.GroupLog;
+import dev.ordo.storage.log.OffsetRange;
 import dev.ordo.storage.log.ShardLog;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -23,12 +24,14 @@ public final class RaftGroup<R> {
     private final JournalVotes votes;
     private final GroupLog entries;
     private final ShardLog log;
+    private final Checkpoints checkpoints;
     private final Conditions conditions;
     private final Followers followers;
     private final ReadBarrier barrier;
     private final InOrder inOrder = new InOrder();
     private final Queue<CompletableFuture<R>> proposals = new ConcurrentLinkedQueue<>();
     private volatile Lineup wanted;
+    private volatile List<OffsetRange> lostRanges = List.of();
     private volatile Runnable leadLost = () -> {};
     private volatile boolean leading;
     private volatile @Nullable ReplicaId leader;
@@ -39,14 +42,16 @@ public final class RaftGroup<R> {
             JournalVotes votes,
             GroupLog entries,
             ShardLog log,
+            Checkpoints checkpoints,
             Conditions conditions) {
         this.spec = spec;
         this.votes = votes;
         this.entries = entries;
         this.log = log;
+        this.checkpoints = checkpoints;
         this.conditions = conditions;
         wanted = spec.founders();
-        node = new NodeImpl(spec.name(), spec.self().peerId());
+        node = new CheckpointedNode(spec, checkpoints);
         followers = new Followers(spec, node, settings, entries, conditions);
         barrier = new ReadBarrier(node);
     }
@@ -58,6 +63,11 @@ public final class RaftGroup<R> {
     /** The committed records, as far as this replica has applied them. */
     public ShardLog log() {
         return log;
+    }
+
+    /** The damaged ranges of the log of which no other member has a good copy either. Any other damage is being repaired. */
+    public List<OffsetRange> lostRanges() {
+        return lostRanges;
     }
 
     /**
@@ -165,6 +175,14 @@ public final class RaftGroup<R> {
         CompletableFuture<Void> done = new CompletableFuture<>();
         node.snapshot(status -> done.complete(null));
         return done;
+    }
+
+    Checkpoints checkpoints() {
+        return checkpoints;
+    }
+
+    void lost(List<OffsetRange> ranges) {
+        lostRanges = ranges;
     }
 
     NodeImpl node() {

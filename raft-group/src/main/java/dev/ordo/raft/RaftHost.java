@@ -14,13 +14,14 @@ import dev.ordo.storage.StorageException;
 import dev.ordo.storage.journal.GroupLog;
 import dev.ordo.storage.journal.Journal;
 import dev.ordo.storage.journal.JournalOptions;
+import dev.ordo.storage.log.Damage;
 import dev.ordo.storage.log.ShardLog;
 import dev.ordo.storage.log.ShardLogOptions;
 import io.vertx.core.Vertx;
 import io.vertx.core.internal.VertxInternal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -39,13 +40,17 @@ public final class RaftHost implements AutoCloseable {
 
         void journalWritten(int bytes, long nanos);
 
-        /** This many records were copied from a peer, because its journal no longer held them. */
+        /** This many records were copied from a peer, because its journal no longer held them or they were damaged here. */
         void copied(long records);
 
         void becameLeader();
 
         /** A replica dropped entries that a new leader did not have. */
         void truncated();
+
+        void damageFound(DamagedPart part);
+
+        void repaired(DamagedPart part);
     }
 
     private static final long RECENT_BYTES = 32 << 20;
@@ -64,6 +69,8 @@ public final class RaftHost implements AutoCloseable {
     private final Checkpointer checkpointer;
     private final Journal journal;
     private final RangeCopies copies;
+    private final CheckpointRepairs checkpointRepairs;
+    private final Scrubber scrubber;
     private final ElectionPacer pacer;
     private final Conditions conditions;
 
@@ -89,36 +96,63 @@ public final class RaftHost implements AutoCloseable {
         journal = openJournal(journalBytes);
         conditions = new Conditions(brokerId, network, directory.space()::isLow);
         copies = new RangeCopies(network, groups, events);
+        checkpointRepairs = new CheckpointRepairs(network, groups, copies, logOptions, events);
+        scrubber = new Scrubber(groups, events);
         pacer = new ElectionPacer(network, groups);
         Inbound inbound = new Inbound(groups, pacer);
         network.serve(Service.RAFT_CONTROL, inbound);
         network.serve(Service.RAFT_ENTRIES, inbound);
-        network.serve(Service.COPY, copies::serve);
+        network.serve(Service.COPY, (request, reply) -> {
+            if (request.readByte() == RangeCopies.CHECKPOINT_REQUEST) {
+                checkpointRepairs.serve(request, reply);
+            } else {
+                copies.serve(request, reply);
+            }
+        });
     }
 
-    /** Opens a replica, from its checkpoint and the journal if it has run before. It must not have been removed. */
+    /** Has each replica that is opened from now on checked for damage soon, and then with this pause between passes. */
+    public void scrubEvery(Duration interval) {
+        scrubber.every(interval);
+    }
+
+    /**
+     * Whether a replica can be opened now. If it has lost its checkpoint, that is being repaired from a peer: ask again.
+     * One thread prepares, opens and removes.
+     */
+    public boolean prepare(GroupSpec spec) {
+        long firstIndex = journal.log(spec.self().number()).firstIndex();
+        return checkpointRepairs.prepare(spec, directory.replica(spec.directory()), firstIndex);
+    }
+
+    /** How many replicas stay closed until a peer supplies a checkpoint. */
+    public int replicasAwaitingRepair() {
+        return checkpointRepairs.underWay();
+    }
+
+    /** Opens a replica that {@link #prepare} let through and that was not removed, from its checkpoint and the journal. */
     public <R> RaftGroup<R> open(GroupSpec spec, Function<ShardLog, StateMachine<R>> stateMachine) {
         if (isRemoved(spec.self().number())) {
             throw new IllegalStateException("Replica " + spec.directory() + " was removed for good");
         }
         Path path = directory.replica(spec.directory());
         CheckpointFile file = new CheckpointFile(path);
-        Optional<Checkpoint.Stored> stored = file.load().map(Checkpoint.Stored::decode);
-        ShardLog log = ShardLog.open(
-                path,
-                logOptions,
-                recent,
-                stored.map(Checkpoint.Stored::manifest).orElse(null));
-        Checkpoints checkpoints = new Checkpoints(
-                spec.self(), file, stored.map(Checkpoint.Stored::checkpoint).orElse(null), log, copies);
-
+        Checkpoint.Stored stored = Checkpoint.Stored.load(file);
         GroupLog entries = journal.log(spec.self().number());
+        String misfit = Checkpoint.Stored.misfit(stored, entries.firstIndex());
+        if (misfit != null) {
+            // Opening the log would delete the segments that the right checkpoint lists.
+            throw new DamagedDataException(file.path() + " is " + misfit);
+        }
+        ShardLog log = ShardLog.open(path, logOptions, recent, stored == null ? null : stored.manifest());
+        Checkpoints checkpoints = new Checkpoints(spec.self(), file, stored, log, copies);
+
         JournalVotes votes = new JournalVotes(entries);
         ApplyBacklog.Share share = backlog.new Share();
         NodeSettings.Storage storage =
                 new NodeSettings.Storage(new JournalEntries(entries, share, listener), votes, checkpoints);
         NodeSettings settings = new NodeSettings(spec, storage, entries, network, inFlight);
-        RaftGroup<R> group = new RaftGroup<>(spec, settings, votes, entries, log, conditions);
+        RaftGroup<R> group = new RaftGroup<>(spec, settings, votes, entries, log, checkpoints, conditions);
         settings.isSpared = broker -> conditions.isLowOnDisk(broker) && group.canSpareFullFollowers();
         settings.setFsm(new Applier<>(stateMachine.apply(log), log, checkpoints, share, new GroupOwner(group)));
 
@@ -132,6 +166,10 @@ public final class RaftHost implements AutoCloseable {
         }
         groups.add(group);
         pacer.opened(group);
+        RangeRepair repair = new RangeRepair(group, copies, events);
+        log.watch(repair::found);
+        repair.found(Damage.RECORDS); // A copy may have left holes.
+        scrubber.opened(group);
         return group;
     }
 
@@ -151,6 +189,7 @@ public final class RaftHost implements AutoCloseable {
 
     /** Deletes replicas, open or not, and leaves tombstones so that they can never come back empty. Safe to repeat. */
     public void remove(Set<Integer> replicaNumbers) {
+        checkpointRepairs.cancel(replicaNumbers);
         close(groups.all().stream()
                 .filter(group -> replicaNumbers.contains(group.spec().self().number()))
                 .toList());
@@ -184,6 +223,8 @@ public final class RaftHost implements AutoCloseable {
     @Override
     public void close() {
         conditions.close();
+        scrubber.close();
+        checkpointRepairs.close();
         try {
             checkpointer.finish();
         } catch (InterruptedException e) {

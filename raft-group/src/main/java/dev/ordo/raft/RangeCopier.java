@@ -3,9 +3,8 @@ package dev.ordo.raft;
 import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotCopier;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotReader;
-import dev.ordo.storage.log.Excerpt;
 import dev.ordo.storage.log.ShardLog;
-import dev.ordo.storage.log.Staging;
+import java.io.UncheckedIOException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +22,9 @@ final class RangeCopier extends SnapshotCopier {
     static final long ROUND_GAP_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private static final Logger LOG = LoggerFactory.getLogger(RangeCopier.class);
-    private static final long FORCE_EVERY_BYTES = 64 << 20;
 
     private final Checkpoint.Offer offer;
+    private final ReplicaId self;
     private final ShardLog log;
     private final RangeCopies copies;
     private final boolean throttled;
@@ -36,11 +35,13 @@ final class RangeCopier extends SnapshotCopier {
 
     RangeCopier(
             Checkpoint.Offer offer,
+            ReplicaId self,
             ShardLog log,
             RangeCopies copies,
             boolean throttled,
             Supplier<SnapshotReader> finished) {
         this.offer = offer;
+        this.self = self;
         this.log = log;
         this.copies = copies;
         this.throttled = throttled;
@@ -55,38 +56,27 @@ final class RangeCopier extends SnapshotCopier {
         }
         ran = true;
         try {
-            stageMissingRecords();
+            if (copies.stage(offer, self, log.staging(), throttled, () -> cancelled)) {
+                reader = finished.get();
+            } else if (cancelled) {
+                setError(RaftError.ECANCELED, "The copy was cancelled");
+            } else {
+                pause("no replica supplied the next records");
+            }
+        } catch (UncheckedIOException e) {
+            // This code stops the node, as a failed write or fsync must.
+            setError(RaftError.EIO, "%s", e.getMessage());
         } catch (RuntimeException e) {
-            LOG.info(
-                    "A copy from broker {} stopped, and will resume: {}",
-                    offer.source().broker(),
-                    e.getMessage());
-            // Any code but EIO, which would stop the node.
-            setError(RaftError.EAGAIN, "The copy stopped");
+            pause(String.valueOf(e.getMessage()));
         }
     }
 
-    private void stageMissingRecords() {
-        Staging staging = log.staging();
-        long end = offer.checkpoint().nextOffset();
-        long unforced = 0;
-        for (long next = staging.nextOffset(); next < end && !cancelled; ) {
-            for (Excerpt excerpt : copies.fetch(offer.source(), next, end, throttled)) {
-                staging.append(excerpt);
-                next = excerpt.nextOffset();
-                unforced += excerpt.payload().remaining();
-            }
-            if (unforced >= FORCE_EVERY_BYTES) {
-                staging.force();
-                unforced = 0;
-            }
-        }
-        staging.force();
-        if (cancelled) {
-            setError(RaftError.ECANCELED, "The copy was cancelled");
-        } else {
-            reader = finished.get();
-        }
+    private void pause(String reason) {
+        LOG.info(
+                "A copy from broker {} stopped, and will resume: {}",
+                offer.source().broker(),
+                reason);
+        setError(RaftError.EAGAIN, "The copy stopped");
     }
 
     @Override

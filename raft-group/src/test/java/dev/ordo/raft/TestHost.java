@@ -31,6 +31,8 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
     final RaftHost raft;
     final AtomicLong copiedRecords = new AtomicLong();
     final List<Throwable> failures = new CopyOnWriteArrayList<>();
+    final List<DamagedPart> found = new CopyOnWriteArrayList<>();
+    final List<DamagedPart> repaired = new CopyOnWriteArrayList<>();
     volatile Runnable whileCopying = () -> {};
     private final DataDirectory directory;
     private final Vertx vertx;
@@ -108,6 +110,16 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
 
     @Override
     public void truncated() {}
+
+    @Override
+    public void damageFound(DamagedPart part) {
+        found.add(part);
+    }
+
+    @Override
+    public void repaired(DamagedPart part) {
+        repaired.add(part);
+    }
 
     /** The links go first, so that to its peers this looks like a crash and not like a hand-over. */
     @Override

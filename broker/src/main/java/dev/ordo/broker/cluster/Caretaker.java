@@ -65,10 +65,7 @@ public final class Caretaker implements AutoCloseable {
     }
 
     public void start(Formation.Admission admission) {
-        thread.execute(step(() -> {
-            metadata.open(admission);
-            catchUp();
-        }));
+        thread.execute(step(() -> openMetadata(admission)));
         thread.scheduleWithFixedDelay(step(this::tidy), TIDY_MILLIS, TIDY_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -85,6 +82,14 @@ public final class Caretaker implements AutoCloseable {
             thread.awaitTermination(1, TimeUnit.MINUTES);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private void openMetadata(Formation.Admission admission) {
+        if (metadata.open(admission)) {
+            catchUp();
+        } else {
+            thread.schedule(step(() -> openMetadata(admission)), STARTING_RETRY_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 
@@ -131,7 +136,7 @@ public final class Caretaker implements AutoCloseable {
     }
 
     private void tidy() {
-        replicas.sealDeleted();
+        followMetadata();
         replicas.groups().forEach(RaftGroup::steer);
         replicas.groups().forEach(this::returnLeadership);
         if (metadata.group().filter(RaftGroup::isLeader).isPresent()) {

@@ -27,6 +27,7 @@ public final class LocalReplicas {
     private final ShardResources resources;
     private final Map<LogId, ShardReplica> open = new ConcurrentHashMap<>();
     private Metadata reconciled;
+    private boolean awaitsRepair;
 
     public LocalReplicas(RaftHost host, MetadataGroup metadata, ShardResources resources) {
 
@@ -50,9 +51,10 @@ public final class LocalReplicas {
     void reconcile() {
         Metadata wanted = metadata.known();
         ReplicaId self = metadata.group().map(group -> group.spec().self()).orElse(null);
-        if (wanted == reconciled || self == null) {
+        if ((wanted == reconciled && !awaitsRepair) || self == null) {
             return;
         }
+        awaitsRepair = false;
         Set<Integer> deleted = new HashSet<>(host.storedReplicas());
         deleted.removeIf(number -> number >= wanted.nextReplicaNumber() || number == self.number());
         for (Topic topic : wanted.topics()) {
@@ -93,9 +95,14 @@ public final class LocalReplicas {
         Shard shard = topic.shards().get(index);
         // After a restart the metadata can be older than a removal that we have already carried out.
         if (!open.containsKey(log) && !host.isRemoved(self.number())) {
-            GroupSpec spec = new GroupSpec(
-                    "shard-" + topic.id() + "-" + index, self, Lineup.ofVoters(shard.founders()), GroupSpec.Pace.CALM);
-            open.put(log, new ShardReplica(host, spec, topic.batch(), resources));
+            GroupSpec spec =
+                    new GroupSpec(ShardGroupName.of(log), self, Lineup.ofVoters(shard.founders()), GroupSpec.Pace.CALM);
+            if (host.prepare(spec)) {
+                String title = "shard %d of topic '%s'".formatted(index, topic.name());
+                open.put(log, new ShardReplica(title, host, spec, topic.batch(), resources));
+            } else {
+                awaitsRepair = true;
+            }
         }
         ShardReplica replica = open.get(log);
         if (replica != null) {

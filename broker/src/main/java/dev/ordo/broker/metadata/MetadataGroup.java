@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** This broker's replica of the metadata. Every broker has one; the first three founders vote. */
 public final class MetadataGroup {
 
+    static final String NAME_PREFIX = "metadata-";
+
     private static final int TIMEOUT_MILLIS = 2_000;
 
     private final int brokerId;
@@ -44,8 +46,11 @@ public final class MetadataGroup {
                         proposeHere(ByteBufUtil.getBytes(entry)).thenRun(() -> reply.accept(Payload.of(new byte[0]))));
     }
 
-    /** Opens the replica, which waits for the disk. Until then nothing is known and nothing can be confirmed. */
-    public void open(Formation.Admission admission) {
+    /**
+     * Opens the replica, which waits for the disk. Until then nothing is known and nothing can be confirmed. False while its
+     * checkpoint is being repaired: try again.
+     */
+    public boolean open(Formation.Admission admission) {
         List<Member> members = new ArrayList<>();
         admission.cluster().founders().forEach((founder, directoryId) -> {
             ReplicaId replica = new ReplicaId(founder, ClusterIdentity.FIRST_INCARNATION, members.size() + 1);
@@ -57,10 +62,14 @@ public final class MetadataGroup {
                 ? requireNonNull(founding.member(brokerId)).replica()
                 : new ReplicaId(brokerId, incarnation, incarnation);
         GroupSpec spec =
-                new GroupSpec("metadata-" + admission.cluster().id(), self, founding.lineup(), GroupSpec.Pace.BRISK);
+                new GroupSpec(NAME_PREFIX + admission.cluster().id(), self, founding.lineup(), GroupSpec.Pace.BRISK);
+        if (!host.prepare(spec)) {
+            return false;
+        }
         known = founding;
         group = host.open(spec, log -> new MetadataState(founding, this::publish));
         changed();
+        return true;
     }
 
     /** The watcher runs after each change, and must not block. */

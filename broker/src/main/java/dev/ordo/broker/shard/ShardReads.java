@@ -5,8 +5,9 @@ import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.Span;
 import dev.ordo.raft.RaftGroup;
-import dev.ordo.storage.DamagedDataException;
+import dev.ordo.storage.log.DamagedRangeException;
 import dev.ordo.storage.log.Excerpt;
+import dev.ordo.storage.log.OffsetRange;
 import dev.ordo.storage.log.ShardLog;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,13 +26,15 @@ final class ShardReads {
     private static final int MAX_FETCH_BYTES = 16 << 20;
     private static final int MAX_WAIT_MILLIS = 60_000;
 
+    private final String title;
     private final RaftGroup<?> group;
     private final ShardLog log;
     private final ShardState state;
     private final WaitingReaders waiting;
     private final ShardResources resources;
 
-    ShardReads(RaftGroup<?> group, ShardState state, WaitingReaders waiting, ShardResources resources) {
+    ShardReads(String title, RaftGroup<?> group, ShardState state, WaitingReaders waiting, ShardResources resources) {
+        this.title = title;
         this.group = group;
         this.state = state;
         this.waiting = waiting;
@@ -117,16 +120,37 @@ final class ShardReads {
                 if (!reply.isDone()) {
                     reply.complete(read.get());
                 }
+            } catch (DamagedRangeException e) {
+                reply.complete(failed(explain(e)));
             } catch (RuntimeException e) {
                 // A replica that closed under the read has not failed; the reader tries again elsewhere.
-                if (e instanceof DamagedDataException || group.isLeader()) {
+                if (group.isLeader()) {
                     LOG.error("Cannot read {}: {}", group.spec().name(), e.getMessage());
-                    reply.complete(failed(Problem.of(ErrorCode.INTERNAL, "cannot read the log: " + e.getMessage())));
+                    reply.complete(failed(Problem.of(
+                            ErrorCode.INTERNAL, "cannot read " + title + "; its leader's log has the cause")));
                 } else {
                     reply.complete(Refusals.NO_LEADER);
                 }
             }
         });
+    }
+
+    /** The read has started the repair. Until every other replica has said that it cannot help, the client need only wait. */
+    private Problem explain(DamagedRangeException damage) {
+        for (OffsetRange lost : group.lostRanges()) {
+            if (lost.contains(damage.offset())) {
+                String detail =
+                        "%s is damaged at %s, and no replica has a good copy; read on from offset %d, or restore a backup"
+                                .formatted(title, lost, lost.end());
+                return Problem.of(ErrorCode.INTERNAL, detail)
+                        .with("damaged_offset", lost.start())
+                        .with("next_offset", lost.end());
+            }
+        }
+        return Problem.of(
+                ErrorCode.UNAVAILABLE,
+                "%s is being repaired at %s from another replica; try again, and check /v1/cluster if it lasts"
+                        .formatted(title, damage.range()));
     }
 
     private static Message.Failed failed(Problem problem) {

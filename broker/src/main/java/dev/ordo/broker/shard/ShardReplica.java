@@ -22,14 +22,14 @@ public final class ShardReplica {
     private final Batcher batcher;
     private final ShardReads reads;
 
-    /** Opens the replica, which waits for the disk. */
-    public ShardReplica(RaftHost host, GroupSpec spec, BatchSettings batching, ShardResources resources) {
+    /** Opens the replica, which waits for the disk. The title names the topic and shard to a client. */
+    public ShardReplica(String title, RaftHost host, GroupSpec spec, BatchSettings batching, ShardResources resources) {
         WaitingReaders waiting = new WaitingReaders(resources);
         AtomicReference<ShardState> made = new AtomicReference<>();
         group = host.open(spec, log -> made.updateAndGet(none -> new ShardState(log, waiting::wakeAll)));
         state = requireNonNull(made.get());
         group.whenLeadIsLost(waiting::wakeAll);
-        reads = new ShardReads(group, state, waiting, resources);
+        reads = new ShardReads(title, group, state, waiting, resources);
         batcher = new Batcher(new Leader(group), batching, resources);
     }
 

@@ -1,0 +1,295 @@
+package dev.ordo.raft;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.ordo.raft.peer.Address;
+import dev.ordo.storage.file.Disk;
+import dev.ordo.storage.log.DamagedRangeException;
+import dev.ordo.storage.log.OffsetRange;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Damage on three hosts, over real sockets and disks. */
+@Timeout(120)
+class RepairTest {
+    private static final List<ReplicaId> VOTERS =
+            List.of(new ReplicaId(1, 1, 11), new ReplicaId(2, 1, 12), new ReplicaId(3, 1, 13));
+
+    @TempDir
+    Path data;
+
+    private final String name = "test-" + UUID.randomUUID();
+    private final List<Address> addresses = TestHost.freeAddresses(3);
+    private final Map<Integer, TestHost> hosts = new TreeMap<>();
+    private final Map<Integer, RaftGroup<Long>> replicas = new TreeMap<>();
+    private final List<String> acknowledged = new ArrayList<>();
+    private Duration scrubInterval = Duration.ofDays(1);
+
+    @AfterEach
+    void stopCluster() {
+        List.copyOf(hosts.keySet()).forEach(this::stop);
+    }
+
+    @Test
+    void aReadOnTheLeaderStartsARepairThatCopiesOnlyTheDamageWhileAppendsGoOn() throws IOException {
+        startWith(40);
+        int leader = leader();
+        rot(leader, 7, 8, 39);
+
+        assertThatThrownBy(() -> replicas.get(leader).log().read(7, 1)).hasMessageContaining("offsets 7 to 8");
+        assertThatThrownBy(() -> replicas.get(leader).log().read(39, 1)).hasMessageContaining("offset 39");
+        append(5);
+        until(() -> hosts.get(leader).repaired.size() == 2);
+
+        assertAllHoldWhatWasAcknowledged();
+        assertThat(hosts.get(leader).copiedRecords).hasValue(3);
+        assertThat(hosts.get(leader).found).containsExactly(DamagedPart.RECORDS, DamagedPart.RECORDS);
+        stop(leader);
+        start(leader);
+        assertAllHoldWhatWasAcknowledged();
+    }
+
+    @Test
+    void theScrubFindsWhatNobodyReads() throws IOException {
+        scrubInterval = Duration.ofMillis(100);
+        startWith(40);
+        int follower = leader() % 3 + 1;
+        replicas.get(follower).checkpoint().join();
+        Disk.deleteTree(folder(follower).resolve("segments/0000000001"));
+        flip(folder(follower).resolve("segments/0000000002/index"), 20);
+        flip(folder(follower).resolve("checkpoint"), 20);
+
+        until(() -> hosts.get(follower).repaired.containsAll(List.of(DamagedPart.values())));
+        stop(follower);
+        start(follower);
+        assertAllHoldWhatWasAcknowledged();
+        assertThat(hosts.get(follower).found).isEmpty();
+    }
+
+    @Test
+    void replicasThatAreAllDamagedPieceTogetherWhatAnyOfThemHas() throws IOException {
+        startWith(12);
+        rot(1, 3, 4, 5, 6, 7);
+        rot(2, 3, 4, 5);
+        rot(3, 5, 6, 7);
+
+        assertThatThrownBy(() -> replicas.get(1).log().read(3, 1)).isInstanceOf(DamagedRangeException.class);
+        for (RaftGroup<Long> replica : replicas.values()) {
+            until(() -> replica.lostRanges().equals(List.of(new OffsetRange(5, 6))));
+            assertThat(replica.log().read(0, 1 << 20)).hasSize(5);
+            assertThat(replica.log().read(6, 1 << 20)).hasSize(6);
+        }
+    }
+
+    @Test
+    void aRangeIsNotGivenUpWhileAReplicaThatMayHaveItIsDown() throws IOException {
+        startWith(12);
+        stop(3);
+        rot(1, 4);
+        rot(2, 4);
+        assertThatThrownBy(() -> replicas.get(1).log().read(4, 1)).isInstanceOf(DamagedRangeException.class);
+        until(() -> !hosts.get(2).found.isEmpty());
+        append(1);
+        assertThat(replicas.get(1).lostRanges()).isEmpty();
+
+        start(3);
+        until(() -> !hosts.get(1).repaired.isEmpty() && !hosts.get(2).repaired.isEmpty());
+        assertAllHoldWhatWasAcknowledged();
+    }
+
+    @Test
+    void aFollowerCatchesUpThoughItsSourceIsDamagedAndOneRecordIsLostEverywhere() throws IOException {
+        startWith(1);
+        stop(3);
+        append(30);
+        until(() -> replicas.get(1).log().nextOffset() == 31
+                && replicas.get(2).log().nextOffset() == 31);
+        rot(leader(), 5, 20);
+        rot(3 - leader(), 20);
+        freeJournal(1);
+        freeJournal(2);
+
+        start(3);
+        until(() -> replicas.get(3).lostRanges().equals(List.of(new OffsetRange(20, 21))));
+        assertThat(replicas.get(3).log().read(0, 1 << 20)).hasSize(20);
+        stop(leader() == 1 ? 2 : 1);
+        append(1);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @ValueSource(strings = {"checkpoint damaged", "checkpoint deleted", "folder deleted"})
+    void aLostCheckpointComesFromAPeer(String harm) throws IOException {
+        startWith(30);
+        freeJournal(3);
+        long term = replicas.get(3).term();
+        stop(3);
+        append(3);
+        switch (harm) {
+            case "checkpoint damaged" -> flip(folder(3).resolve("checkpoint"), 20);
+            case "checkpoint deleted" -> Files.delete(folder(3).resolve("checkpoint"));
+            default -> Disk.deleteTree(folder(3));
+        }
+
+        start(3);
+        assertThat(replicas.get(3).term()).isGreaterThanOrEqualTo(term);
+        assertThat(hosts.get(3).repaired).containsExactly(DamagedPart.CHECKPOINT);
+        assertThat(hosts.get(3).copiedRecords.get()).isBetween(0L, harm.startsWith("folder") ? 33L : 3L);
+        stop(leader() == 1 ? 2 : 1);
+        append(1);
+        assertAllHoldWhatWasAcknowledged();
+    }
+
+    @Test
+    void withNoPeerAReplicaWithoutItsCheckpointStaysClosedAndUntouched() throws IOException {
+        startWith(30);
+        freeJournal(3);
+        stopCluster();
+        Files.delete(folder(3).resolve("checkpoint"));
+        Map<Path, Long> before = sizes(folder(3));
+
+        startHost(3);
+        assertThat(hosts.get(3).raft.prepare(spec(3))).isFalse();
+        assertThatThrownBy(() -> hosts.get(3).open(spec(3))).hasMessageEndingWith("checkpoint is missing");
+        stop(3);
+        assertThat(sizes(folder(3))).isEqualTo(before);
+
+        startHost(3);
+        assertThat(hosts.get(3).raft.prepare(spec(3))).isFalse();
+        hosts.get(3).raft.remove(Set.of(13));
+        assertThat(hosts.get(3).raft.replicasAwaitingRepair()).isZero();
+        assertThat(folder(3)).doesNotExist();
+    }
+
+    private void startWith(int lines) {
+        List.of(1, 2, 3).forEach(this::start);
+        append(lines);
+        assertAllHoldWhatWasAcknowledged();
+    }
+
+    private void startHost(int id) {
+        hosts.put(id, new TestHost(data.resolve("broker-" + id), id, addresses.get(id - 1), addresses));
+        hosts.get(id).raft.scrubEvery(scrubInterval);
+    }
+
+    private void start(int id) {
+        startHost(id);
+        until(() -> hosts.get(id).raft.prepare(spec(id)));
+        replicas.put(id, hosts.get(id).open(spec(id)));
+    }
+
+    private GroupSpec spec(int id) {
+        return new GroupSpec(name, VOTERS.get(id - 1), Lineup.ofVoters(VOTERS), GroupSpec.Pace.BRISK);
+    }
+
+    private void stop(int id) {
+        TestHost host = hosts.remove(id);
+        replicas.remove(id);
+        host.close();
+        assertThat(host.failures).isEmpty();
+    }
+
+    private int leader() {
+        until(() -> replicas.values().stream().anyMatch(RepairTest::leads));
+        return replicas.keySet().stream()
+                .filter(id -> leads(replicas.get(id)))
+                .findFirst()
+                .orElseGet(this::leader);
+    }
+
+    private static boolean leads(RaftGroup<?> replica) {
+        return replica.isLeader()
+                && replica.readBarrier()
+                        .handle((passed, failure) -> failure == null)
+                        .join();
+    }
+
+    private void append(int count) {
+        for (int i = 0; i < count; i++) {
+            String line = "line " + acknowledged.size() + ":" + "x".repeat(20_000);
+            for (RaftGroup<Long> leader = replicas.get(leader());
+                    leader.log().nextOffset() == acknowledged.size();
+                    leader = replicas.get(leader())) {
+                leader.propose(ByteBuffer.wrap(line.getBytes(UTF_8)))
+                        .exceptionally(interrupted -> null)
+                        .join();
+            }
+            acknowledged.add(line);
+        }
+    }
+
+    /** A checkpoint frees the entries up to the one before it. */
+    private void freeJournal(int id) {
+        replicas.get(id).checkpoint().join();
+        replicas.get(id).checkpoint().join();
+    }
+
+    private void assertAllHoldWhatWasAcknowledged() {
+        for (RaftGroup<Long> replica : replicas.values()) {
+            until(() -> replica.log().nextOffset() == acknowledged.size());
+            assertThat(TestHost.lines(replica)).isEqualTo(acknowledged);
+        }
+    }
+
+    private Path folder(int id) {
+        return data.resolve("broker-" + id).resolve("replicas").resolve(spec(id).directory());
+    }
+
+    private void rot(int id, int... lines) throws IOException {
+        for (String segment : Disk.list(folder(id).resolve("segments"))) {
+            Path file = folder(id).resolve("segments").resolve(segment).resolve("19700101F.cq4");
+            String content = ISO_8859_1.decode(Disk.read(file, 0, 300 << 10)).toString();
+            for (int line : lines) {
+                if (content.contains("line " + line + ":")) {
+                    flip(file, content.indexOf("line " + line + ":") + 100);
+                }
+            }
+        }
+    }
+
+    private static void flip(Path path, int position) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            file.seek(position);
+            int old = file.read();
+            file.seek(position);
+            file.write(old ^ 1);
+        }
+    }
+
+    private static Map<Path, Long> sizes(Path folder) throws IOException {
+        Map<Path, Long> sizes = new TreeMap<>();
+        try (Stream<Path> tree = Files.walk(folder)) {
+            tree.forEach(path -> sizes.put(path, path.toFile().length()));
+        }
+        return sizes;
+    }
+
+    private static void until(Callable<Boolean> condition) {
+        await().pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(30))
+                .until(condition);
+    }
+}
