@@ -7,6 +7,7 @@ import dev.ordo.ops.pipe.ConsumeCommand;
 import dev.ordo.ops.pipe.ProduceCommand;
 import dev.ordo.ops.server.DevCommand;
 import dev.ordo.ops.server.ServerCommand;
+import dev.ordo.ops.storage.StorageCommand;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Terminal;
 import java.util.concurrent.Callable;
@@ -42,6 +43,7 @@ public final class Main implements Callable<Integer> {
                 .addSubcommand(new ProduceCommand(terminal))
                 .addSubcommand(new ConsumeCommand(terminal))
                 .addSubcommand(new ClusterCommand(terminal))
+                .addSubcommand(new StorageCommand(terminal))
                 .addSubcommand(new BenchCommand(terminal));
     }
 

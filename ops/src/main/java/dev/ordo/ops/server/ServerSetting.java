@@ -18,7 +18,8 @@ enum ServerSetting {
     ALLOWED_HOSTS("HOST,...", "Further names that a request's Host header may hold."),
     CORS_ORIGINS("ORIGIN,...", "Sites whose pages may use this broker."),
     JOURNAL_BYTES("SIZE", "The disk space of the journal."),
-    SEGMENT_BYTES("SIZE", "The size at which a shard starts a new segment.");
+    SEGMENT_BYTES("SIZE", "The size at which a shard starts a new segment."),
+    SCRUB_INTERVAL("DURATION", "The pause between checks of a replica's files for damage. Default: 7d.");
 
     final String label;
     final String description;
@@ -53,6 +54,7 @@ enum ServerSetting {
             case CORS_ORIGINS -> config.corsOrigins(list(value));
             case JOURNAL_BYTES -> config.journalBytes(Units.parseSize(value));
             case SEGMENT_BYTES -> config.segmentBytes(Units.parseSize(value));
+            case SCRUB_INTERVAL -> config.scrubInterval(Units.parseDuration(value));
         };
     }
 
