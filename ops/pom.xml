@@ -13,6 +13,7 @@
 
   <properties>
     <lib.directory>${project.build.directory}/lib</lib.directory>
+    <left.out.tests>power-cuts</left.out.tests>
   </properties>
 
   <dependencies>
@@ -93,6 +94,7 @@
         <configuration>
           <argLine>${test.jvm.flags}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <excludedGroups>${left.out.tests}</excludedGroups>
           <systemPropertyVariables>
             <ordo.lib>${lib.directory}</ordo.lib>
             <ordo.conf>${project.basedir}/conf</ordo.conf>
@@ -111,6 +113,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that cut the power of loop devices. They need root and eatmydata. -->
+    <profile>
+      <id>power-cuts</id>
+      <properties>
+        <left.out.tests/>
+      </properties>
+    </profile>
     <!-- The Kafka side of bin/compare. Its classes and libraries go to target/kafka, never into the product's lib. -->
     <profile>
       <id>kafka</id>

@@ -27,8 +27,13 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Brokers that reach each other, and are reached by clients, only through a {@link Network}. */
 public final class Cluster implements AutoCloseable {
     private static final int SIZE = 3;
-    /** Small, so that checkpoints, recycling, new segments and range copies happen every few seconds. */
-    private static final List<String> SETTINGS = List.of("--journal-bytes=4MiB", "--segment-bytes=512KiB");
+    /**
+     * By broker. All are small, so that checkpoints and recycling never cease. A leader with the smallest brings a
+     * follower back by a range copy, and one with the largest mostly by cutting and extending its Raft log.
+     */
+    private static final List<String> JOURNALS = List.of("4MiB", "16MiB", "40MiB");
+
+    private static final List<String> SETTINGS = List.of("--segment-bytes=512KiB");
     /** These processes live for seconds, and would spend most of them in the optimizing compiler. */
     private static final List<String> JVM_FLAGS = List.of("-XX:TieredStopAtLevel=1");
 
@@ -67,6 +72,7 @@ public final class Cluster implements AutoCloseable {
             settings.addAll(List.of(
                     "--id=" + id,
                     "--data=" + directory,
+"--journal-bytes=" + JOURNALS.get((id - 1) % JOURNALS.size()),
                     "--listen=" + layout.address(id),
                     "--advertise=" + urls.get(id - 1),
                     "--peer-listen=" + layout.peerAddress(id),
