@@ -63,7 +63,7 @@ public final class CompareCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Comparison comparison =
-                new Comparison(options.workloads(), options.schedule(USUAL), options.data(), terminal::say);
+                new Comparison(options.workloads(true), options.schedule(USUAL), options.data(), terminal::say);
         List<Contender> contenders = contenders();
         if (!Files.isDirectory(out) || !Files.isWritable(out)) {
             throw Failure.usage("--out must be a directory that can be written to, and " + out + " is not");

@@ -10,7 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.Uuid;
 
@@ -29,26 +32,39 @@ final class KafkaCluster implements AutoCloseable {
 
     private final Layout layout;
     private final boolean fsync;
-    private final List<ChildJvm> nodes = new ArrayList<>();
+    private final Scratch scratch;
+    private final String clusterId = Uuid.randomUuid().toString();
+    private final Map<Integer, ChildJvm> nodes = new TreeMap<>();
 
-    private KafkaCluster(Layout layout, boolean fsync) {
-        this.layout = layout;
+    private KafkaCluster(Scratch scratch, boolean fsync) {
+        this.layout = Layout.onFreePorts(scratch.directory(), Contender.BROKERS);
+        this.scratch = scratch;
         this.fsync = fsync;
     }
 
     static KafkaCluster start(Scratch scratch, boolean fsync) throws IOException, InterruptedException {
-        KafkaCluster cluster = new KafkaCluster(Layout.onFreePorts(scratch.directory(), Contender.BROKERS), fsync);
+        KafkaCluster cluster = new KafkaCluster(scratch, fsync);
         try {
-            String clusterId = Uuid.randomUuid().toString();
-            for (int id : cluster.layout.ids()) {
-                cluster.launch(id, clusterId, scratch);
-            }
-            ChildJvm.awaitReady(cluster.nodes);
+            cluster.startMissing();
             return cluster;
         } catch (IOException | InterruptedException | RuntimeException e) {
             cluster.close();
             throw e;
         }
+    }
+
+    /** Starts every node that is not running, and waits until all are ready. */
+    void startMissing() throws IOException, InterruptedException {
+        for (int id : layout.ids()) {
+            if (!nodes.containsKey(id) || !node(id).handle().isAlive()) {
+                launch(id);
+            }
+        }
+        ChildJvm.awaitReady(nodes.values());
+    }
+
+    ChildJvm node(int id) {
+        return Objects.requireNonNull(nodes.get(id), "not started");
     }
 
     boolean fsync() {
@@ -60,15 +76,15 @@ final class KafkaCluster implements AutoCloseable {
     }
 
     List<ProcessHandle> processes() {
-        return nodes.stream().map(ChildJvm::handle).toList();
+        return nodes.values().stream().map(ChildJvm::handle).toList();
     }
 
     @Override
     public void close() {
-        ChildJvm.killAll(nodes);
+        ChildJvm.killAll(nodes.values());
     }
 
-    private void launch(int id, String clusterId, Scratch scratch) throws IOException {
+    private void launch(int id) throws IOException {
         Path file = scratch.directory().resolve("node-" + id + ".properties");
         try (Writer writer = Files.newBufferedWriter(file)) {
             settings(id).store(writer, null);
@@ -77,7 +93,7 @@ final class KafkaCluster implements AutoCloseable {
         arguments.addAll(scratch.jvmFlags());
         arguments.addAll(List.of(
                 "-cp", System.getProperty("java.class.path"), KafkaNode.class.getName(), file.toString(), clusterId));
-        nodes.add(new ChildJvm("kafka " + id, arguments, System.err::println));
+        nodes.put(id, new ChildJvm("kafka " + id, arguments, System.err::println));
     }
 
     private Properties settings(int id) {

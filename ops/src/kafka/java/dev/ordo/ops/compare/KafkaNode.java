@@ -24,7 +24,10 @@ public final class KafkaNode {
         // Kafka logs through SLF4J, but also looks for Log4j, which complains unless it is given some back end.
         System.setProperty("log4j2.loggerContextFactory", "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");
         PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
-        StorageTool.execute(new String[] {"format", "--config=" + arguments[0], "--cluster-id=" + arguments[1]}, quiet);
+        StorageTool.execute(
+                new String[] {"format", "--ignore-formatted", "--config=" + arguments[0], "--cluster-id=" + arguments[1]
+                },
+                quiet);
 
         KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(Utils.loadProps(arguments[0])), Time.SYSTEM);
         server.startup();

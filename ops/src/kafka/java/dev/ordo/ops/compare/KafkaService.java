@@ -3,11 +3,14 @@ package dev.ordo.ops.compare;
 import dev.ordo.ops.bench.Contender;
 import dev.ordo.ops.bench.Service;
 import dev.ordo.ops.bench.Workload;
+import dev.ordo.ops.process.ChildJvm;
 import dev.ordo.ops.terminal.Failure;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -21,6 +24,7 @@ import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
@@ -50,6 +54,11 @@ final class KafkaService implements Service {
     @Override
     public List<ProcessHandle> brokers() {
         return cluster.processes();
+    }
+
+    @Override
+    public Optional<Brokers> local() {
+        return Optional.of(new Nodes());
     }
 
     @Override
@@ -142,11 +151,44 @@ final class KafkaService implements Service {
                 .toList();
     }
 
-    private static void await(Future<?> answer) throws InterruptedException {
+    private static <T> T await(Future<T> answer) throws InterruptedException {
         try {
-            answer.get();
+            return answer.get();
         } catch (ExecutionException e) {
             throw new Failure("Kafka answered: " + e.getCause());
+        }
+    }
+
+    private final class Nodes implements Brokers {
+        @Override
+        public List<Integer> leaders(String topic) throws InterruptedException {
+            return describe(topic).stream()
+                    .map(partition -> partition.leader().id())
+                    .toList();
+        }
+
+        @Override
+        public boolean areInStep(String topic) throws InterruptedException {
+            return describe(topic).stream()
+                    .allMatch(partition -> partition.isr().size() == Contender.BROKERS);
+        }
+
+        @Override
+        public ChildJvm process(int id) {
+            return cluster.node(id);
+        }
+
+        @Override
+        public void restartDead() throws IOException, InterruptedException {
+            cluster.startMissing();
+        }
+
+        private List<TopicPartitionInfo> describe(String topic) throws InterruptedException {
+            return await(admin.describeTopics(List.of(topic)).allTopicNames())
+                    .values()
+                    .iterator()
+                    .next()
+                    .partitions();
         }
     }
 

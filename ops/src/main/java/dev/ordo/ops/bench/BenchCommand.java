@@ -39,7 +39,7 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<Workload> workloads = options.workloads();
+        List<Workload> workloads = options.workloads(url == null);
         Schedule schedule = options.schedule(USUAL);
         Signals.interruptThisThread();
         try (Scratch scratch = url == null ? new Scratch(options.data(), terminal::say) : null;

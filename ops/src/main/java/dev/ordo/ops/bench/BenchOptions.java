@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -15,8 +16,9 @@ public final class BenchOptions {
             names = "--workload",
             split = ",",
             paramLabel = "NAME",
-            description = "bulk-global, bulk-sharded, bulk-large, one-writer, many-writers, steady or wide-bulk."
-                    + " Default: all.")
+            description =
+                    "bulk-global, bulk-sharded, bulk-large, one-writer, many-writers, steady, wide-bulk or failover."
+                            + " Default: all of those. Only if named: failover-pause, wide-failover and wide-failover-pause.")
     List<String> workloads = new ArrayList<>();
 
     @Option(names = "--quick", description = "Short stages and one run: a check, not a measurement.")
@@ -50,9 +52,11 @@ public final class BenchOptions {
             description = "A further JVM flag for local Ordo brokers, such as a profiler's. May be repeated.")
     List<String> brokerFlags = new ArrayList<>();
 
-    public List<Workload> workloads() {
+    public List<Workload> workloads(boolean ownBrokers) {
         return workloads.isEmpty()
-                ? List.of(Workload.values())
+                ? Stream.of(Workload.values())
+                        .filter(workload -> workload.isUsual(ownBrokers))
+                        .toList()
                 : workloads.stream().map(Workload::named).distinct().toList();
     }
 

@@ -45,6 +45,8 @@ final class Benchmark {
 
     Result measure(Workload workload) throws IOException, InterruptedException {
         List<Map<String, String>> choices = service.producerSettings(workload);
+        Failover failover =
+                workload.outage().map(outage -> new Failover(service, outage)).orElse(null);
         try (Stage stage = new Stage(workload)) {
             WarmUp warmUp = WarmUp.untilLevel(stage.load(choices.get(0)), schedule.warmUp());
             progress.accept(workload + ": " + warmUp);
@@ -56,8 +58,11 @@ final class Benchmark {
             while (runs.size() < schedule.runs()) {
                 if (workload.isBulk()) {
                     stage.dropHeavyTopic();
+                } else if (failover != null && !runs.isEmpty()) {
+                    stage.close(); // The last run has left the topic's leaders on two brokers.
                 }
-                Run run = stage.load(settings).run(schedule.measure());
+                Load load = stage.load(settings);
+                Run run = failover == null ? load.run(schedule.measure()) : failover.run(load, schedule.measure());
                 runs.add(run);
                 progress.accept("%s: run %d of %d: %s".formatted(workload, runs.size(), schedule.runs(), run));
             }

@@ -45,6 +45,10 @@ final class Load implements AutoCloseable {
         writer = service.writer(topic.name(), producerSettings);
     }
 
+    BenchTopic topic() {
+        return topic;
+    }
+
     /** Reaches every shard, so that no run pays for connecting, finding leaders or opening a shard's first file. */
     void prime() throws InterruptedException {
         for (int i = 0; i < topic.workload().shards() * 32; i++) {
@@ -74,6 +78,7 @@ final class Load implements AutoCloseable {
         figures.put(Metric.RECORDS_PER_SECOND, records / seconds);
         figures.put(Metric.ACK_P50_MS, millis(acks, 50));
         figures.put(Metric.ACK_P99_MS, millis(acks, 99));
+        figures.put(Metric.ACK_MAX_MS, millis(acks, 100));
         figures.put(Metric.END_TO_END_P50_MS, millis(reads, 50));
         figures.put(Metric.END_TO_END_P99_MS, millis(reads, 99));
         figures.put(Metric.BROKER_CPU_US_PER_RECORD, (brokersAfter.cpuMicros() - brokersBefore.cpuMicros()) / records);

@@ -9,6 +9,7 @@ enum Metric {
     RECORDS_PER_SECOND("records/s"),
     ACK_P50_MS("ack p50 ms"),
     ACK_P99_MS("ack p99 ms"),
+    ACK_MAX_MS("ack max ms"),
     END_TO_END_P50_MS("read p50 ms"),
     END_TO_END_P99_MS("read p99 ms"),
     BROKER_CPU_US_PER_RECORD("broker CPU us/rec"),

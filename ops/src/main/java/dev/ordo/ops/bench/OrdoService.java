@@ -7,14 +7,17 @@ import dev.ordo.client.Ordo;
 import dev.ordo.client.Producer;
 import dev.ordo.client.Reader;
 import dev.ordo.client.TopicSpec;
+import dev.ordo.ops.process.ChildJvm;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
+import dev.ordo.protocol.TopicDescription;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,11 @@ final class OrdoService implements Service {
     @Override
     public List<ProcessHandle> brokers() {
         return cluster == null ? List.of() : cluster.processes();
+    }
+
+    @Override
+    public Optional<Brokers> local() {
+        return Optional.ofNullable(cluster).map(running -> new LocalBrokers(ordo, running));
     }
 
     @Override
@@ -109,6 +117,31 @@ final class OrdoService implements Service {
     private static void logUnlessRoutine(String line) {
         if (!line.contains(" INFO ") && !Signals.received()) {
             System.err.println(line);
+        }
+    }
+
+    private record LocalBrokers(Ordo ordo, LocalCluster cluster) implements Brokers {
+        @Override
+        public List<Integer> leaders(String topic) {
+            return ordo.topic(topic).describe().placement().stream()
+                    .map(TopicDescription.Placement::leader)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+
+        @Override
+        public boolean areInStep(String topic) {
+            return ordo.clusterStatus().healthy();
+        }
+
+        @Override
+        public ChildJvm process(int id) {
+            return cluster.broker(id);
+        }
+
+        @Override
+        public void restartDead() throws InterruptedException {
+            cluster.start();
         }
     }
 

@@ -16,10 +16,11 @@ record Run(Map<Metric, Double> figures) {
 
     @Override
     public String toString() {
-        return "%s records/s, ack p50 %s ms, p99 %s ms"
+        return "%s records/s, ack p50 %s ms, p99 %s ms, max %s ms"
                 .formatted(
                         Metric.format(get(Metric.RECORDS_PER_SECOND)),
                         Metric.format(get(Metric.ACK_P50_MS)),
-                        Metric.format(get(Metric.ACK_P99_MS)));
+                        Metric.format(get(Metric.ACK_P99_MS)),
+                        Metric.format(get(Metric.ACK_MAX_MS)));
     }
 }

@@ -1,8 +1,11 @@
 package dev.ordo.ops.bench;
 
+import dev.ordo.ops.process.ChildJvm;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,11 @@ public interface Service extends AutoCloseable {
 
     /** The broker processes, or none if they run elsewhere. */
     List<ProcessHandle> brokers();
+
+    /** Empty if the brokers run elsewhere. */
+    default Optional<Brokers> local() {
+        return Optional.empty();
+    }
 
     /** The producer settings to try, the likeliest first. The best of them is measured. */
     List<Map<String, String>> producerSettings(Workload workload);
@@ -27,6 +35,20 @@ public interface Service extends AutoCloseable {
 
     @Override
     void close();
+
+    /** What it takes to make a broker fail, and to bring it back. Brokers go by their ids. */
+    interface Brokers {
+        /** The leader of each shard. */
+        List<Integer> leaders(String topic) throws InterruptedException;
+
+        /** Whether every shard has a leader, and all its replicas keep up. */
+        boolean areInStep(String topic) throws InterruptedException;
+
+        ChildJvm process(int id);
+
+        /** Returns once they are ready. */
+        void restartDead() throws IOException, InterruptedException;
+    }
 
     interface Writer extends AutoCloseable {
         /** May block for room. Both arrays are reused once it returns. */

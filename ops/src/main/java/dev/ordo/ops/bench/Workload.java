@@ -1,9 +1,12 @@
 package dev.ordo.ops.bench;
 
+import dev.ordo.ops.bench.Failover.Outage;
 import dev.ordo.ops.terminal.Failure;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What is sent, to how many shards, and at what pace. */
 public enum Workload {
@@ -13,7 +16,11 @@ public enum Workload {
     ONE_WRITER(100, 1, new Pace.OneAtATime()),
     MANY_WRITERS(100, 12, new Pace.Window(64)),
     STEADY(1024, 12, new Pace.Rate(10_000)),
-    WIDE_BULK(1024, 300, new Pace.Bulk());
+    WIDE_BULK(1024, 300, new Pace.Bulk()),
+    FAILOVER(12, Outage.KILL),
+    FAILOVER_PAUSE(12, Outage.PAUSE),
+    WIDE_FAILOVER(300, Outage.KILL),
+    WIDE_FAILOVER_PAUSE(300, Outage.PAUSE);
 
     sealed interface Pace {
         /** As fast as the producer accepts records. */
@@ -35,7 +42,19 @@ public enum Workload {
     @SuppressWarnings("ImmutableEnumChecker") // Every Pace is a record of numbers.
     private final Pace pace;
 
+    private final @Nullable Outage outage;
+
     Workload(int valueBytes, int shards, Pace pace) {
+        this(valueBytes, shards, pace, null);
+    }
+
+    /** Light, so that the wait is that for a new leader, and not for a backlog to clear. */
+    Workload(int shards, Outage outage) {
+        this(100, shards, new Pace.Rate(1_000), outage);
+    }
+
+    Workload(int valueBytes, int shards, Pace pace, @Nullable Outage outage) {
+        this.outage = outage;
         this.valueBytes = valueBytes;
         this.shards = shards;
         this.pace = pace;
@@ -61,12 +80,24 @@ public enum Workload {
         return pace;
     }
 
+    Optional<Outage> outage() {
+        return Optional.ofNullable(outage);
+    }
+
+    /** Whether it runs when no workload is named. Only brokers that the benchmark started can be made to fail. */
+    boolean isUsual(boolean ownBrokers) {
+        return outage == null || (this == FAILOVER && ownBrokers);
+    }
+
     public boolean isBulk() {
         return pace instanceof Pace.Bulk;
     }
 
     /** What systems are compared by. Producer settings are chosen by the first. */
     List<Metric> headlines() {
+        if (outage != null) {
+            return List.of(Metric.ACK_MAX_MS);
+        }
         if (pace instanceof Pace.Rate) {
             return List.of(Metric.ACK_P99_MS, Metric.END_TO_END_P99_MS);
         }

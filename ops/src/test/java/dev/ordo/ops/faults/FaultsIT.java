@@ -37,6 +37,8 @@ class FaultsIT {
 
         Summary summary = Trial.run(plan, FOLDER, System.out);
 
-        assertThat(summary.anomalies()).as("seed %d, kept in %s", SEED, FOLDER.toAbsolutePath()).isEmpty();
+        assertThat(summary.anomalies())
+                .as("seed %d, kept in %s", SEED, FOLDER.toAbsolutePath())
+                .isEmpty();
     }
 }

@@ -20,18 +20,23 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("power-cuts")
 class PowerCutIT {
     /** The first two leave time for checkpoints, and for journals to recycle what only shard logs then hold. */
-    private static final Fault[] FAULTS = {LOSE_CLIENT_REPLIES, PARTITION, POWER_CUT_ALL, POWER_CUT, POWER_CUT_ALL, POWER_CUT_ALL};
+    private static final Fault[] FAULTS = {
+        LOSE_CLIENT_REPLIES, PARTITION, POWER_CUT_ALL, POWER_CUT, POWER_CUT_ALL, POWER_CUT_ALL
+    };
 
     @Test
     void acknowledgedRecordsSurvivePowerCuts() throws Exception {
         Summary summary = Trial.run(Plan.of(SEED, Hardware.LOOP_DISKS, Set.of(), FAULTS), FOLDER, System.out);
 
-        assertThat(summary.anomalies()).as("seed %d, kept in %s", SEED, FOLDER.toAbsolutePath()).isEmpty();
+        assertThat(summary.anomalies())
+                .as("seed %d, kept in %s", SEED, FOLDER.toAbsolutePath())
+                .isEmpty();
     }
 
     @Test
     void withoutFsyncTheSameCutsLoseThem(@TempDir Path folder) throws Exception {
-        Summary summary = Trial.run(Plan.of(SEED, Hardware.LOOP_DISKS_WITHOUT_FSYNC, Set.of(), FAULTS), folder, System.out);
+        Summary summary =
+                Trial.run(Plan.of(SEED, Hardware.LOOP_DISKS_WITHOUT_FSYNC, Set.of(), FAULTS), folder, System.out);
 
         assertThat(summary.anomalies()).extracting(Anomaly::kind).contains(Anomaly.Kind.LOST);
     }

@@ -40,6 +40,9 @@ public final class Soak implements Callable<Integer> {
             description = "Put each broker on a loop device, and cut its power too. Needs root.")
     boolean powerCuts;
 
+    @Option(names = "--without-fsync", description = "The control for --power-cuts, which must fail. Needs eatmydata.")
+    boolean withoutFsync;
+
     @Option(
             names = "--faults",
             split = ",",
@@ -95,6 +98,7 @@ public final class Soak implements Callable<Integer> {
         require(minutes > 0 && trialMinutes > 0 && rate > 0, "--minutes, --trial-minutes and --rate must be above 0");
         require(!powerCuts || System.getProperty("user.name").equals("root"), "--power-cuts needs root");
         require(powerCuts || faults == null || faults.stream().noneMatch(Fault::needsLoopDisks), "add --power-cuts");
+        require(powerCuts || !withoutFsync, "--without-fsync needs --power-cuts");
         int trials = (int) Math.ceil(minutes / trialMinutes);
         Duration each = Duration.ofMillis((long) (minutes * 60_000 / trials));
         Summary total = Summary.NOTHING;
@@ -112,7 +116,9 @@ public final class Soak implements Callable<Integer> {
     }
 
     private Plan plan(long trialSeed, Duration time) {
-        Hardware hardware = powerCuts ? Hardware.LOOP_DISKS : Hardware.DIRECTORIES;
+        Hardware hardware = !powerCuts
+                ? Hardware.DIRECTORIES
+                : withoutFsync ? Hardware.LOOP_DISKS_WITHOUT_FSYNC : Hardware.LOOP_DISKS;
         if (faults == null) {
             return new Plan(
                     trialSeed,

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +33,7 @@ public final class BrokerProcess {
     private final Http http;
     private final Set<ChildJvm> toldToEnd = ConcurrentHashMap.newKeySet();
     private final Map<Effect, Long> ofEarlierProcesses = new EnumMap<>(Effect.class);
+    private final Set<Integer> incarnations = new HashSet<>();
     private String metrics = "";
     private volatile ChildJvm child;
     private boolean paused;
@@ -127,13 +129,15 @@ public final class BrokerProcess {
     }
 
     public long count(Effect effect) {
-        return effect == Effect.NEW_INCARNATIONS
-                ? Math.max(0, incarnation() - 1)
-                : ofEarlierProcesses.getOrDefault(effect, 0L) + effect.countIn(metrics);
+        if (effect != Effect.NEW_INCARNATIONS) {
+            return ofEarlierProcesses.getOrDefault(effect, 0L) + effect.countIn(metrics);
+        }
+        incarnations.add(incarnation());
+        return incarnations.stream().filter(incarnation -> incarnation > 1).count();
     }
 
     /** As its data directory has it, or 0 while that has none. */
-    public int incarnation() {
+    private int incarnation() {
         String field = "incarnation=";
         try {
             return Files.readAllLines(directory.resolve("identity")).stream()

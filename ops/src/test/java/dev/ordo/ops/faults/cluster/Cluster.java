@@ -72,7 +72,7 @@ public final class Cluster implements AutoCloseable {
             settings.addAll(List.of(
                     "--id=" + id,
                     "--data=" + directory,
-"--journal-bytes=" + JOURNALS.get((id - 1) % JOURNALS.size()),
+                    "--journal-bytes=" + JOURNALS.get((id - 1) % JOURNALS.size()),
                     "--listen=" + layout.address(id),
                     "--advertise=" + urls.get(id - 1),
                     "--peer-listen=" + layout.peerAddress(id),
@@ -102,6 +102,10 @@ public final class Cluster implements AutoCloseable {
     /** The proxies that clients use, in the order of the brokers. */
     public List<String> urls() {
         return List.copyOf(urls);
+    }
+
+    public boolean isMeantToFail() {
+        return hardware == Hardware.LOOP_DISKS_WITHOUT_FSYNC;
     }
 
     public Network network() {

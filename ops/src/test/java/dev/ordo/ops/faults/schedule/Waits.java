@@ -23,6 +23,8 @@ public final class Waits {
     /** Far more than any recovery takes, even on a busy machine: this finds hangs, and does not measure. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    private static final Duration PATIENCE_ONCE_FAILED = Duration.ofSeconds(20);
+
     private final Cluster cluster;
     private final History history;
     private final Losses losses;
@@ -45,14 +47,17 @@ public final class Waits {
     }
 
     public void until(String goal, Missing missing) throws InterruptedException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long began = System.nanoTime();
         for (List<String> left = missing.get(); !left.isEmpty(); left = missing.get()) {
             if (!cluster.brokers().stream().allMatch(BrokerProcess::isRunning)) {
                 throw new Stuck("a broker has ended while the run waited for " + goal);
             }
-            if (System.nanoTime() - deadline > 0) {
+            boolean failed =
+                    cluster.isMeantToFail() || !history.anomalies().list().isEmpty();
+            Duration patience = failed ? PATIENCE_ONCE_FAILED : PATIENCE;
+            if (System.nanoTime() - began > patience.toNanos()) {
                 throw new Stuck("waited %d s for %s: %s; the cluster's problems: %s"
-                        .formatted(PATIENCE.toSeconds(), goal, left, cluster.problems()));
+                        .formatted(patience.toSeconds(), goal, left, cluster.problems()));
             }
             Thread.sleep(100);
         }

@@ -1,0 +1,81 @@
+package dev.ordo.ops.bench;
+
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.ordo.ops.process.ChildJvm;
+import dev.ordo.ops.terminal.Failure;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A run in which the broker that leads the most shards fails, and stays away until every record is acknowledged. */
+final class Failover {
+    enum Outage {
+        /** SIGKILL, which closes the broker's connections. */
+        KILL,
+        /** SIGSTOP, which looks like a partition or a dead machine: its connections only fall silent. */
+        PAUSE
+    }
+
+    private static final Duration RECOVERY_PATIENCE = Duration.ofMinutes(2);
+
+    private final Service.Brokers brokers;
+    private final Outage outage;
+
+    Failover(Service service, Outage outage) {
+        brokers = service.local()
+                .orElseThrow(
+                        () -> Failure.usage("this workload stops brokers, so it must start its own: leave out --url"));
+        this.outage = outage;
+    }
+
+    Run run(Load load, Duration duration) throws IOException, InterruptedException {
+        String topic = load.topic().name();
+        awaitHealth(topic);
+        ChildJvm victim = brokers.process(mostFrequent(brokers.leaders(topic)));
+        CompletableFuture<Void> struck = CompletableFuture.runAsync(
+                () -> strike(victim), CompletableFuture.delayedExecutor(duration.toNanos() / 4, TimeUnit.NANOSECONDS));
+        Run run;
+        try {
+            run = load.run(duration);
+        } finally {
+            struck.join();
+            // However the run ends: a stopped process cannot even notice that its parent has gone.
+            if (outage == Outage.PAUSE) {
+                ChildJvm.setPaused(List.of(victim), false);
+            }
+        }
+        brokers.restartDead();
+        awaitHealth(topic);
+        return run;
+    }
+
+    private void strike(ChildJvm victim) {
+        if (outage == Outage.KILL) {
+            victim.kill();
+        } else {
+            ChildJvm.setPaused(List.of(victim), true);
+        }
+    }
+
+    private void awaitHealth(String topic) throws InterruptedException {
+        long deadline = System.nanoTime() + RECOVERY_PATIENCE.toNanos();
+        while (!brokers.areInStep(topic)) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new Failure("the replicas were not in step within %d s".formatted(RECOVERY_PATIENCE.toSeconds()));
+            }
+            Thread.sleep(200);
+        }
+    }
+
+    private static int mostFrequent(List<Integer> ids) {
+        Map<Integer, Long> counts = ids.stream().collect(groupingBy(identity(), counting()));
+        return Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
+    }
+}
