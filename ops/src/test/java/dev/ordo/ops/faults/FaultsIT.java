@@ -1,6 +1,7 @@
 package dev.ordo.ops.faults;
 
 import static dev.ordo.ops.faults.schedule.Fault.BRIDGE_PARTITION;
+import static dev.ordo.ops.faults.schedule.Fault.CORRUPT_SHARD_LOG;
 import static dev.ordo.ops.faults.schedule.Fault.KILL_ALL;
 import static dev.ordo.ops.faults.schedule.Fault.KILL_LEADER;
 import static dev.ordo.ops.faults.schedule.Fault.LOSE_CLIENT_REPLIES;
@@ -25,13 +26,14 @@ class FaultsIT {
         Plan plan = Plan.of(
                 SEED,
                 Hardware.DIRECTORIES,
-                EnumSet.complementOf(EnumSet.of(Effect.REPAIRS)),
+                EnumSet.allOf(Effect.class),
                 LOSE_CLIENT_REPLIES,
                 PARTITION,
                 KILL_LEADER,
                 ONE_WAY_PARTITION,
                 WIPE,
                 PAUSE,
+                CORRUPT_SHARD_LOG,
                 BRIDGE_PARTITION,
                 KILL_ALL);
 

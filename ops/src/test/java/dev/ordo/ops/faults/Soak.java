@@ -57,7 +57,7 @@ public final class Soak implements Callable<Integer> {
             names = "--trial-minutes",
             paramLabel = "N",
             description = "How long one cluster lives before it is checked.")
-    double trialMinutes = 5;
+    double trialMinutes = 3;
 
     @Option(names = "--dir", paramLabel = "DIR", description = "Where the clusters live, and a failed one stays.")
     Path directory = Path.of(System.getProperty("java.io.tmpdir"), "ordo-soak");
@@ -121,12 +121,7 @@ public final class Soak implements Callable<Integer> {
                 : withoutFsync ? Hardware.LOOP_DISKS_WITHOUT_FSYNC : Hardware.LOOP_DISKS;
         if (faults == null) {
             return new Plan(
-                    trialSeed,
-                    hardware,
-                    rate,
-                    Schedule.decks(hardware, trialSeed),
-                    time,
-                    EnumSet.complementOf(EnumSet.of(Effect.REPAIRS)));
+                    trialSeed, hardware, rate, Schedule.decks(hardware, trialSeed), time, EnumSet.allOf(Effect.class));
         }
         Iterator<Fault> inTurn =
                 Stream.generate(() -> faults).flatMap(List::stream).iterator();

@@ -1,14 +1,12 @@
 package dev.ordo.ops.faults;
 
-import dev.ordo.client.Ordo;
-import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.faults.check.Checker;
 import dev.ordo.ops.faults.check.Replica;
 import dev.ordo.ops.faults.client.Clients;
 import dev.ordo.ops.faults.cluster.BrokerProcess;
 import dev.ordo.ops.faults.cluster.Cluster;
 import dev.ordo.ops.faults.cluster.Effect;
-import dev.ordo.ops.faults.cluster.StoredReplicas;
+import dev.ordo.ops.faults.cluster.StoppedBroker;
 import dev.ordo.ops.faults.history.Anomaly;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
@@ -23,12 +21,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.UUID;
 
 /** The life of one cluster: found it, strike it under load, let it heal, stop it, read every replica and judge. */
 final class Trial {
@@ -43,7 +39,6 @@ final class Trial {
     private final Cluster cluster;
     private final Schedule schedule;
     private final Waits waits;
-    private final Map<String, UUID> topicIds = new HashMap<>();
     private final Map<Effect, Long> effectsOfFounding = new EnumMap<>(Effect.class);
     private Duration underFaults = Duration.ZERO;
     private long healed;
@@ -60,7 +55,7 @@ final class Trial {
     /** Works in a new folder under {@code parent}, and leaves that behind unless all went well. */
     static Summary run(Plan plan, Path parent, PrintStream out) throws IOException, InterruptedException {
         Path home = Files.createTempDirectory(Files.createDirectories(parent), "seed-" + plan.seed() + "-")
-                .toAbsolutePath();
+                .toRealPath();
         out.println("Seed " + plan.seed() + ", in " + home);
         Trial trial = new Trial(plan, home, out);
         Summary summary = null;
@@ -107,13 +102,7 @@ final class Trial {
     private void found() throws IOException, InterruptedException {
         cluster.found();
         waits.forHealth();
-        try (Ordo ordo = Ordo.connect(cluster.urls().get(0))) {
-            for (List<Log> logs : Log.TOPICS) {
-                String name = logs.get(0).topic();
-                TopicSpec spec = logs.size() == 1 ? TopicSpec.global() : TopicSpec.sharded(logs.size());
-                topicIds.put(name, ordo.createTopic(name, spec).describe().id());
-            }
-        }
+        cluster.createTopics();
         waits.forHealth();
         // Or the control would lose the whole cluster, which says nothing of its records.
         cluster.brokers().forEach(cluster::sync);
@@ -180,12 +169,11 @@ final class Trial {
     private List<Replica> readReplicas() {
         List<Replica> replicas = new ArrayList<>();
         for (BrokerProcess broker : cluster.brokers()) {
-            for (Log log : Log.ALL) {
-                try {
-                    replicas.add(StoredReplicas.read(broker, topicIds.get(log.topic()), log));
-                } catch (IOException | RuntimeException e) {
-                    history.report(Anomaly.Kind.UNREADABLE_REPLICA, log + " on " + broker + ": " + e);
-                }
+            try (StoppedBroker stopped = new StoppedBroker(broker)) {
+                stopped.damage().forEach(damage -> history.report(Anomaly.Kind.DAMAGED_REPLICA, damage.toString()));
+                Log.ALL.forEach(log -> replicas.add(stopped.read(cluster.idOf(log), log)));
+            } catch (RuntimeException e) {
+                history.report(Anomaly.Kind.DAMAGED_REPLICA, broker + ": " + e);
             }
         }
         return replicas;

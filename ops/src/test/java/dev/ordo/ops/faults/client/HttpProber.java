@@ -34,7 +34,9 @@ final class HttpProber extends Client {
             }
             case 1 -> read(log, "last=5", Operation.Read.ANYWHERE, start);
             default -> {
-                long from = random.nextLong(history.provenLength(log) + 1);
+                long anywhere = random.nextLong(history.provenLength(log) + 1);
+                long from =
+                        random.nextBoolean() ? anywhere : history.suspect(log).orElse(anywhere);
                 read(log, "limit=50&from=" + from, from, start);
             }
         }

@@ -7,6 +7,8 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** One file for all brokers' output and the faults between, in the order that they came. Thread-safe. */
@@ -17,6 +19,7 @@ public final class BrokerLog implements AutoCloseable {
 
     private final PrintWriter out;
     private final History history;
+    private final Set<String> damagedFiles = ConcurrentHashMap.newKeySet();
 
     BrokerLog(Path file, History history) throws IOException {
         out = new PrintWriter(Files.newBufferedWriter(file), true);
@@ -28,9 +31,13 @@ public final class BrokerLog implements AutoCloseable {
         out.println("harness:  %s %s (at %d)".formatted(Instant.now(), event, history.now()));
     }
 
+    public void expectErrorsAbout(Path damagedFile) {
+        damagedFiles.add(damagedFile.toString());
+    }
+
     void printed(String line) {
         out.println(line);
-        if (ALARMING.matcher(line).find()) {
+        if (ALARMING.matcher(line).find() && damagedFiles.stream().noneMatch(line::contains)) {
             history.report(Anomaly.Kind.BROKER_ERROR, line);
         }
     }

@@ -2,6 +2,8 @@ package dev.ordo.ops.faults.cluster;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.ordo.client.Ordo;
+import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.faults.client.Http;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -33,7 +36,7 @@ public final class Cluster implements AutoCloseable {
      */
     private static final List<String> JOURNALS = List.of("4MiB", "16MiB", "40MiB");
 
-    private static final List<String> SETTINGS = List.of("--segment-bytes=512KiB");
+    private static final List<String> SETTINGS = List.of("--segment-bytes=512KiB", "--scrub-interval=2s");
     /** These processes live for seconds, and would spend most of them in the optimizing compiler. */
     private static final List<String> JVM_FLAGS = List.of("-XX:TieredStopAtLevel=1");
 
@@ -46,6 +49,7 @@ public final class Cluster implements AutoCloseable {
     private final BrokerLog log;
     private final Http http = new Http();
     private final List<BrokerProcess> brokers = new ArrayList<>();
+    private final Map<String, UUID> topicIds = new HashMap<>();
     private final List<String> urls = new ArrayList<>();
     private final Map<BrokerProcess, LoopDisk> disks = new ConcurrentHashMap<>();
 
@@ -93,6 +97,21 @@ public final class Cluster implements AutoCloseable {
         log.note("starts broker " + id);
         return new ChildJvm(
                 "broker " + id, LocalCluster.serverArguments(flags, settings), hardware.variables(), log::printed);
+    }
+
+    public void createTopics() {
+        try (Ordo ordo = Ordo.connect(urls.get(0))) {
+            for (List<Log> logs : Log.TOPICS) {
+                String name = logs.get(0).topic();
+                TopicSpec spec = logs.size() == 1 ? TopicSpec.global() : TopicSpec.sharded(logs.size());
+                topicIds.put(name, ordo.createTopic(name, spec).describe().id());
+            }
+        }
+    }
+
+    /** That of its topic. */
+    public UUID idOf(Log shard) {
+        return topicIds.get(shard.topic());
     }
 
     public List<BrokerProcess> brokers() {

@@ -5,10 +5,12 @@ public enum Effect {
     LEADER_CHANGES("ordo_elections_won_total"),
     LOG_TRUNCATIONS("ordo_log_truncations_total"),
     RECORDS_COPIED("ordo_copied_records_total"),
-    REPAIRS("ordo_repairs_total"),
+    /** Not of indexes: power cuts alone cause those. */
+    REPAIRS("ordo_damage_repaired_total\\{part=\"(records|checkpoint)\"}"),
     /** Read from the data directories, since no one process sees them all. */
     NEW_INCARNATIONS(null);
 
+    /** A pattern for the names of its series. */
     private final String metric;
 
     Effect(String metric) {
@@ -18,7 +20,7 @@ public enum Effect {
     /** The sum of its series in a page of Prometheus text. */
     long countIn(String metrics) {
         return metrics.lines()
-                .filter(line -> line.startsWith(metric + " ") || line.startsWith(metric + "{"))
+                .filter(line -> line.matches(metric + " .*"))
                 .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();
     }

@@ -23,7 +23,7 @@ public record Anomaly(Kind kind, String evidence) {
         STALE_TAIL,
         BAD_TIMESTAMP,
         REPLICAS_DIFFER,
-        UNREADABLE_REPLICA,
+        DAMAGED_REPLICA,
         NO_PROGRESS,
         UNEXPECTED_ANSWER,
         BROKER_EXITED,

@@ -13,7 +13,7 @@ public final class Content {
     public static final int ALTERED = -1;
 
     /** Every value starts with this, then has its id and a colon. */
-    public static final String MARK = "record#";
+    private static final String MARK = "record#";
 
     private Content() {}
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +28,7 @@ public final class History {
     private final Map<Log, Long> lastAcknowledged = new ConcurrentHashMap<>();
     private final Map<String, Long> lastServed = new ConcurrentHashMap<>();
     private final Map<Log, Long> lengths = new ConcurrentHashMap<>();
+    private final Map<Log, Long> suspects = new ConcurrentHashMap<>();
     private final Anomalies anomalies = new Anomalies();
 
     /** Microseconds since the epoch, to match the brokers' logs, but counted on the monotonic clock. */
@@ -76,6 +78,15 @@ public final class History {
 
     public long acknowledgedRecords() {
         return acknowledged.get();
+    }
+
+    /** Has readers ask for an offset that a broker can no longer read. Chance would seldom take them there. */
+    public void suspect(Log log, long offset) {
+        suspects.put(log, offset);
+    }
+
+    public Optional<Long> suspect(Log log) {
+        return Optional.ofNullable(suspects.get(log));
     }
 
     public long provenLength(Log log) {

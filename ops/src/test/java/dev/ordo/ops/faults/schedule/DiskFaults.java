@@ -3,26 +3,30 @@ package dev.ordo.ops.faults.schedule;
 import dev.ordo.ops.faults.cluster.BrokerProcess;
 import dev.ordo.ops.faults.cluster.Commands;
 import dev.ordo.ops.faults.cluster.Effect;
+import dev.ordo.ops.faults.cluster.StoppedBroker;
+import dev.ordo.ops.faults.history.Log;
+import dev.ordo.ops.faults.schedule.Losses.Loss;
+import dev.ordo.storage.Finding;
 import dev.ordo.storage.file.Disk;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 
 /** Faults that destroy data, on a stopped broker of an otherwise whole cluster. */
 final class DiskFaults {
-    private interface Harm {
-        boolean to(Path directory) throws IOException;
-    }
+    private static final int TRIES_TO_HIT = 5;
 
     private DiskFaults() {}
 
-    static boolean wipe(Scene scene) throws IOException, InterruptedException {
-        return harm(scene, stopOne(scene), Effect.NEW_INCARNATIONS, directory -> {
-            Disk.deleteTree(directory);
-            return true;
-        });
+    static boolean wipe(Scene scene) throws InterruptedException {
+        BrokerProcess victim = stopOne(scene);
+        Loss loss = untilRefilled(victim);
+        Disk.deleteTree(victim.directory());
+        return restart(scene, victim, loss);
     }
 
     static boolean restoreBackup(Scene scene) throws IOException, InterruptedException {
@@ -33,35 +37,80 @@ final class DiskFaults {
         // Records that it helps to acknowledge now are what it will have forgotten.
         scene.waits().forHealth();
         scene.cluster().kill(List.of(victim));
-        return harm(scene, victim, Effect.NEW_INCARNATIONS, directory -> {
-            Disk.deleteTree(directory);
-            Files.move(backup, directory);
-            return true;
-        });
+        Loss loss = untilRefilled(victim);
+        Disk.deleteTree(victim.directory());
+        Files.move(backup, victim.directory());
+        return restart(scene, victim, loss);
     }
 
-    /** In any write that a start replays but the last: rot there passes for a torn write. */
+    /** In any write that a start replays but the last, where rot passes for a torn write. */
     static boolean corruptJournal(Scene scene) throws IOException, InterruptedException {
-        return harm(scene, stopOne(scene), Effect.NEW_INCARNATIONS, directory -> {
-            List<JournalFrames.Frame> frames = JournalFrames.live(directory.resolve("journal"));
-            if (frames.size() < 2) {
-                return false;
-            }
-            JournalFrames.Frame frame = scene.anyOf(frames.subList(0, frames.size() - 1));
-            return flip(scene, frame.file(), frame.position() + scene.random().nextInt(frame.length()));
-        });
+        BrokerProcess victim = stopOne(scene);
+        List<JournalFrames.Frame> frames = JournalFrames.live(victim.directory().resolve("journal"));
+        if (frames.size() < 2) {
+            return restart(scene, victim, null);
+        }
+        JournalFrames.Frame frame = scene.anyOf(frames.subList(0, frames.size() - 1));
+        flip(scene, frame.file(), frame.position() + scene.random().nextInt(frame.length()));
+        return restart(scene, victim, untilRefilled(victim));
     }
 
     static boolean corruptShardLog(Scene scene) throws IOException, InterruptedException {
-        return false;
+        BrokerProcess victim = stopOne(scene);
+        Log log = scene.anyOf(Log.ALL);
+        Finding damage = corruptSegment(scene, victim, log, "19700101F.cq4");
+        if (damage == null) {
+            return restart(scene, victim, null);
+        }
+        scene.history().suspect(log, damage.offsets().start());
+        Path replica = damage.file().getParent().getParent().getParent();
+        return restart(scene, victim, untilRewritten(replica.resolve("patches")));
     }
 
     static boolean corruptIndex(Scene scene) throws IOException, InterruptedException {
-        return false;
+        BrokerProcess victim = stopOne(scene);
+        Finding damage = corruptSegment(scene, victim, scene.anyOf(Log.ALL), "index");
+        return restart(scene, victim, damage == null ? null : untilRewritten(damage.file()));
     }
 
+    /** A shard's, or the metadata's. */
     static boolean corruptCheckpoint(Scene scene) throws IOException, InterruptedException {
-        return false;
+        BrokerProcess victim = stopOne(scene);
+        Path replicas = victim.directory().resolve("replicas");
+        Path file = replicas.resolve(scene.anyOf(Disk.list(replicas))).resolve("checkpoint");
+        if (Files.notExists(file)) {
+            return restart(scene, victim, null);
+        }
+        flip(scene, file, scene.random().nextLong(Files.size(file)));
+        scene.cluster().log().expectErrorsAbout(file);
+        return restart(scene, victim, untilRewritten(file));
+    }
+
+    /** Null if it hit only bytes that do not count, such as Chronicle's own pages or a segment that no checkpoint lists. */
+    private static Finding corruptSegment(Scene scene, BrokerProcess victim, Log log, String name) throws IOException {
+        UUID topicId = scene.cluster().idOf(log);
+        for (int tries = 0; tries < TRIES_TO_HIT; tries++) {
+            try (StoppedBroker stopped = new StoppedBroker(victim)) {
+                Path segments = stopped.folderOf(topicId, log).resolve("segments");
+                List<Path> sealed = Disk.list(segments).stream()
+                        .map(segments::resolve)
+                        .filter(segment -> segment.resolve("index").toFile().length() > 0)
+                        .toList();
+                if (sealed.isEmpty()) {
+                    return null;
+                }
+                Path file = scene.anyOf(sealed).resolve(name);
+                byte[] intact = Disk.readAll(file);
+                flip(scene, file, scene.random().nextInt(intact.length));
+                List<Finding> damage = stopped.damage(topicId, log, file);
+                if (!damage.isEmpty()) {
+                    return damage.get(0);
+                }
+                scene.note("takes that back");
+                Disk.overwrite(file, intact);
+            }
+        }
+        return null;
     }
 
     private static BrokerProcess stopOne(Scene scene) throws InterruptedException {
@@ -75,18 +124,30 @@ final class DiskFaults {
         return victim;
     }
 
-    private static boolean harm(Scene scene, BrokerProcess victim, Effect remedy, Harm harm) throws IOException {
-        long before = victim.count(remedy);
-        boolean harmed = harm.to(victim.directory());
-        if (harmed) {
-            scene.losses().expect(victim, remedy, before);
+    private static boolean restart(Scene scene, BrokerProcess victim, Loss loss) {
+        if (loss != null) {
+            scene.losses().add(loss);
         }
         scene.cluster().sync(victim);
         victim.start();
-        return harmed;
+        return loss != null;
     }
 
-    private static boolean flip(Scene scene, Path file, long position) throws IOException {
+    private static Loss untilRefilled(BrokerProcess victim) {
+        long before = victim.count(Effect.NEW_INCARNATIONS);
+        return new Loss(victim + " is no new incarnation", () -> victim.count(Effect.NEW_INCARNATIONS) > before);
+    }
+
+    private static Loss untilRewritten(Path file) {
+        byte[] before = contentOf(file);
+        return new Loss(file + " is unchanged", () -> !Arrays.equals(before, contentOf(file)));
+    }
+
+    private static byte[] contentOf(Path file) {
+        return Files.exists(file) ? Disk.readAll(file) : null;
+    }
+
+    private static void flip(Scene scene, Path file, long position) throws IOException {
         scene.note("flips a bit at byte %d of %s".formatted(position, file));
         try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
             bytes.seek(position);
@@ -94,6 +155,5 @@ final class DiskFaults {
             bytes.seek(position);
             bytes.write(flipped);
         }
-        return true;
     }
 }

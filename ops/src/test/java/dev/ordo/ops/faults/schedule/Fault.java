@@ -2,6 +2,7 @@ package dev.ordo.ops.faults.schedule;
 
 import dev.ordo.ops.faults.cluster.Effect;
 import java.io.IOException;
+import java.util.EnumSet;
 
 /** A kind of fault, with how many of it are in each deck that a soak shuffles. */
 public enum Fault {
@@ -20,9 +21,9 @@ public enum Fault {
     WIPE(1, DiskFaults::wipe),
     RESTORE_BACKUP(1, DiskFaults::restoreBackup),
     CORRUPT_JOURNAL(1, DiskFaults::corruptJournal),
-    CORRUPT_SHARD_LOG(0, DiskFaults::corruptShardLog),
-    CORRUPT_INDEX(0, DiskFaults::corruptIndex),
-    CORRUPT_CHECKPOINT(0, DiskFaults::corruptCheckpoint),
+    CORRUPT_SHARD_LOG(1, DiskFaults::corruptShardLog),
+    CORRUPT_INDEX(1, DiskFaults::corruptIndex),
+    CORRUPT_CHECKPOINT(1, DiskFaults::corruptCheckpoint),
     POWER_CUT(2, ProcessFaults::cutPowerOfSome),
     POWER_CUT_ALL(6, ProcessFaults::cutPowerOfAll);
 
@@ -39,6 +40,10 @@ public enum Fault {
     Fault(int perDeck, Script script) {
         this.perDeck = perDeck;
         this.script = script;
+    }
+
+    boolean destroysData() {
+        return EnumSet.range(WIPE, CORRUPT_CHECKPOINT).contains(this);
     }
 
     public boolean needsLoopDisks() {

@@ -1,34 +1,25 @@
 package dev.ordo.ops.faults.schedule;
 
-import dev.ordo.ops.faults.cluster.BrokerProcess;
-import dev.ordo.ops.faults.cluster.Effect;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
- * Keeps lost data to one broker at a time, since nothing is promised once a majority has lost some. Until that broker
- * has made up for its loss, no other loses any. Faults that destroy nothing go on meanwhile.
+ * Data that a fault destroyed, and that its broker has not yet made up for. Nothing is promised once a majority has lost
+ * some, so no other is destroyed meanwhile. Health alone would not do: a cluster is healthy until it notices a loss.
  */
 final class Losses {
-    private BrokerProcess loser;
-    private Effect remedy;
-    private long remediesBefore;
+    /** @param mended goes by the broker's disk, since its counters die with it */
+    record Loss(String what, BooleanSupplier mended) {}
 
-    /** The broker will have made up for its loss once its count of the remedy has risen. */
-    void expect(BrokerProcess broker, Effect remedy, long countBefore) {
-        loser = broker;
-        this.remedy = remedy;
-        remediesBefore = countBefore;
+    private final List<Loss> losses = new ArrayList<>();
+
+    void add(Loss loss) {
+        losses.add(loss);
     }
 
-    /** What has not been made up for, in words. A healthy cluster may not yet have noticed it. */
-    List<String> outstanding() throws InterruptedException {
-        if (loser != null) {
-            loser.readMetrics();
-            if (loser.count(remedy) <= remediesBefore) {
-                return List.of("%s has lost data, and its %s have not risen".formatted(loser, remedy));
-            }
-            loser = null;
-        }
-        return List.of();
+    List<String> outstanding() {
+        losses.removeIf(loss -> loss.mended().getAsBoolean());
+        return losses.stream().map(Loss::what).toList();
     }
 }

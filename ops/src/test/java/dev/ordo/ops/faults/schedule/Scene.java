@@ -2,6 +2,7 @@ package dev.ordo.ops.faults.schedule;
 
 import dev.ordo.ops.faults.cluster.BrokerProcess;
 import dev.ordo.ops.faults.cluster.Cluster;
+import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,7 +14,7 @@ import java.util.Random;
  *
  * @param random its own, so that what it draws does not move the choices of later faults
  */
-record Scene(Cluster cluster, Waits waits, Losses losses, Random random) {
+record Scene(Cluster cluster, History history, Waits waits, Losses losses, Random random) {
     <T> T anyOf(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }

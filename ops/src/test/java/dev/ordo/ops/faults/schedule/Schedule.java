@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** Strikes one cluster with faults. The seed fixes their order, lengths and choices; the cluster's timing it cannot. */
 public final class Schedule {
     private final Cluster cluster;
+    private final History history;
     private final Random random;
     private final Losses losses = new Losses();
     private final Waits waits;
@@ -23,6 +24,7 @@ public final class Schedule {
 
     public Schedule(Cluster cluster, History history, long seed) {
         this.cluster = cluster;
+        this.history = history;
         random = new Random(seed);
         waits = new Waits(cluster, history, losses);
     }
@@ -34,13 +36,21 @@ public final class Schedule {
                 .filter(fault -> hardware != Hardware.DIRECTORIES || !fault.needsLoopDisks())
                 .flatMap(fault -> Collections.nCopies(fault.perDeck, fault).stream())
                 .toList();
-        return Stream.generate(() -> {
-                    List<Fault> shuffled = new ArrayList<>(deck);
-                    Collections.shuffle(shuffled, random);
-                    return shuffled;
-                })
+        return Stream.generate(() -> shuffled(deck, random))
                 .flatMap(List::stream)
                 .iterator();
+    }
+
+    /** Faults that destroy data are spread evenly, since each must wait until the one before has been made up for. */
+    private static List<Fault> shuffled(List<Fault> deck, Random random) {
+        List<Fault> cards = new ArrayList<>(deck);
+        Collections.shuffle(cards, random);
+        List<Fault> destructive = cards.stream().filter(Fault::destroysData).toList();
+        cards.removeIf(Fault::destroysData);
+        for (int i = 0; i < destructive.size(); i++) {
+            cards.add((2 * i + 1) * deck.size() / (2 * destructive.size()), destructive.get(i));
+        }
+        return cards;
     }
 
     public Waits waits() {
@@ -53,7 +63,7 @@ public final class Schedule {
 
     /** Mostly lets appends resume afterwards. Otherwise the next fault meets a cluster that is still recovering. */
     public void strike(Fault fault) throws IOException, InterruptedException {
-        Scene scene = new Scene(cluster, waits, losses, new Random(random.nextLong()));
+        Scene scene = new Scene(cluster, history, waits, losses, new Random(random.nextLong()));
         boolean letsAppendsResume = random.nextInt(4) > 0;
         scene.note("begins " + fault);
         if (fault.script.play(scene)) {
