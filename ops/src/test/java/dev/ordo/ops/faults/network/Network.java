@@ -8,14 +8,13 @@ import java.util.function.Predicate;
 
 /** The proxies of one cluster, and what is wrong with the paths through them. Thread-safe. */
 public final class Network implements AutoCloseable {
-    private static final Predicate<Flow> NONE = flow -> false;
     /** Rare enough that connections get past their greetings and carry work before they are hit. */
     private static final int READS_PER_LOSS = 8;
 
     private final List<Proxy> proxies = new ArrayList<>();
     private final SplittableRandom random;
-    private Predicate<Flow> blocked = NONE;
-    private Predicate<Flow> lossy = NONE;
+    private Predicate<Flow> blocked = flow -> false;
+    private Predicate<Flow> lossy = flow -> false;
 
     public Network(long seed) {
         random = new SplittableRandom(seed);
@@ -47,8 +46,8 @@ public final class Network implements AutoCloseable {
     }
 
     public synchronized void heal() {
-        blocked = NONE;
-        lossy = NONE;
+        blocked = flow -> false;
+        lossy = flow -> false;
         notifyAll();
     }
 
