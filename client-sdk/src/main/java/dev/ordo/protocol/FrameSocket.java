@@ -1,6 +1,7 @@
 package dev.ordo.protocol;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameEncoder;
@@ -74,6 +75,8 @@ public final class FrameSocket {
         this.client = !(socket instanceof ServerWebSocket);
         this.wire =
                 ((WebSocketInternal) socket).channelHandlerContext().pipeline().context(WebSocketFrameEncoder.class);
+        // Netty's default allocator gets and zeroes fresh memory for most messages of a batch's size.
+        wire.channel().config().setAllocator(PooledByteBufAllocator.DEFAULT);
         wire.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object bytes) {

@@ -56,9 +56,7 @@ final class Benchmark {
 
             List<Run> runs = new ArrayList<>();
             while (runs.size() < schedule.runs()) {
-                if (workload.isBulk()) {
-                    stage.dropHeavyTopic();
-                } else if (failover != null && !runs.isEmpty()) {
+                stage.makeRoom(); else if (failover != null && !runs.isEmpty()) {
                     stage.close(); // The last run has left the topic's leaders on two brokers.
                 }
                 Load load = stage.load(settings);
@@ -76,10 +74,11 @@ final class Benchmark {
         }
     }
 
-    private List<Trial> sweep(Stage stage, List<Map<String, String>> choices) throws InterruptedException {
+    private List<Trial> sweep(Stage stage, List<Map<String, String>> choices) throws IOException, InterruptedException {
         List<Trial> sweep = new ArrayList<>();
         if (!schedule.sweep().isZero()) {
             for (Map<String, String> settings : choices) {
+                stage.makeRoom();
                 Run run = stage.load(settings).run(schedule.sweep());
                 sweep.add(new Trial(settings, run));
                 progress.accept("%s: %s: %s".formatted(stage.workload, settings, run));
@@ -123,8 +122,9 @@ final class Benchmark {
             return load;
         }
 
-        void dropHeavyTopic() throws IOException, InterruptedException {
-            if (topic != null && topic.bytes() > HEAVY_BYTES) {
+        /** Trials need this as much as runs do, or a sweep would pick the settings for another state of the page cache. */
+        void makeRoom() throws IOException, InterruptedException {
+            if (workload.isBulk() && topic != null && topic.bytes() > HEAVY_BYTES) {
                 close();
             }
         }

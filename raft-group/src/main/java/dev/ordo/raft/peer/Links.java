@@ -71,8 +71,10 @@ final class Links {
                 && incarnations.stream().distinct().count() == 1;
         int now = whole ? incarnations.get(0) : 0;
         if (now != incarnationUp(brokerId) && !quiet) {
-            incarnationsUp.put(brokerId, now);
-            LOG.info("Broker {} is {}", brokerId, whole ? "up" : "down");
+            boolean wasUp = incarnationsUp.put(brokerId, now) != null;
+            if (!whole || wasUp) {
+                LOG.info("Broker {} is {}", brokerId, whole ? "back" : "down");
+            }
             watchers.forEach(watcher -> watcher.accept(brokerId));
         }
     }

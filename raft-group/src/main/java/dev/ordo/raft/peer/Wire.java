@@ -1,6 +1,7 @@
 package dev.ordo.raft.peer;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -58,7 +59,9 @@ final class Wire extends ByteToMessageDecoder {
 
     Wire(NetSocket socket) {
         channel = ((NetSocketInternal) socket).channelHandlerContext().channel();
+        // Netty's default allocator gets and zeroes fresh memory for most buffers of this size.
         channel.config()
+                .setAllocator(PooledByteBufAllocator.DEFAULT)
                 .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2 << 10, 16 << 10, 2 << 20))
                 .setWriteBufferWaterMark(new WriteBufferWaterMark(1 << 20, 2 << 20));
     }

@@ -2,6 +2,7 @@ package dev.ordo.storage.file;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import jnr.ffi.LibraryLoader;
 import jnr.ffi.Platform;
@@ -23,6 +24,8 @@ public final class Linux {
 
         int posix_fadvise(int descriptor, long position, long length, int advice);
 
+        int sync_file_range(int descriptor, long position, long length, int flags);
+
         int madvise(long address, long length, int advice);
 
         String strerror(int error);
@@ -31,6 +34,7 @@ public final class Linux {
     private static final int O_RDWR = 2;
     private static final int FALLOC_FL_KEEP_SIZE = 1;
     private static final int POSIX_FADV_DONTNEED = 4;
+    private static final int SYNC_FILE_RANGE_WRITE = 2;
     private static final int MADV_DONTNEED = 4;
     private static final int MADV_HUGEPAGE = 14;
     private static final int MADV_NOHUGEPAGE = 15;
@@ -76,12 +80,14 @@ public final class Linux {
     /** Frees the cached pages of a range that are neither dirty nor mapped. */
     public static void evict(Path file, long from, long to) {
         if (C != null) {
-            Disk.run(
-                    file,
-                    () -> withDescriptor(C, file, descriptor -> {
-                        C.posix_fadvise(descriptor, from, to - from, POSIX_FADV_DONTNEED);
-                        return 0;
-                    }));
+            advise(C, file, descriptor -> C.posix_fadvise(descriptor, from, to - from, POSIX_FADV_DONTNEED));
+        }
+    }
+
+    /** Starts writing a range to the disk, and does not wait. It makes nothing durable, and a force reports its errors. */
+    public static void startWriting(Path file, long from, long to) {
+        if (C != null) {
+            advise(C, file, descriptor -> C.sync_file_range(descriptor, from, to - from, SYNC_FILE_RANGE_WRITE));
         }
     }
 
@@ -97,6 +103,16 @@ public final class Linux {
         if (C != null) {
             C.madvise(address, length, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
         }
+    }
+
+    /** Runs a call that the kernel is free to ignore. */
+    private static void advise(LibC c, Path file, IntConsumer call) {
+        Disk.run(
+                file,
+                () -> withDescriptor(c, file, descriptor -> {
+                    call.accept(descriptor);
+                    return 0;
+                }));
     }
 
     /** Runs a call that returns an error number, or 0. */

@@ -7,6 +7,7 @@ import dev.ordo.storage.file.Linux;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32C;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.SyncMode;
@@ -72,6 +73,10 @@ final class SegmentWriter {
     private boolean busy;
     private long lookedAtNanos = System.nanoTime();
     private boolean empty = true;
+    /** Random, because the shards of an evenly loaded topic fill their pages all at the same moment. */
+    private final int writeBehindLag = ThreadLocalRandom.current().nextInt(HUGE_PAGE);
+    /** Not from the start: every append touches Chronicle's header there. */
+    private int sentToDisk = FIRST_ALLOCATION;
 
     SegmentWriter(Path directory, long segmentBytes) {
         file = directory.resolve(QUEUE_FILE);
@@ -137,6 +142,7 @@ final class SegmentWriter {
 
     @SuppressWarnings("ByteBufferBackingArray")
     private int write(Excerpt excerpt) {
+        writeBehind();
         ByteBuffer payload = excerpt.payload();
         try (DocumentContext document = appender.writingDocument()) {
             try {
@@ -162,6 +168,18 @@ final class SegmentWriter {
     /** The byte after the last excerpt. */
     synchronized int end() {
         return end;
+    }
+
+    /**
+     * Sends full pages to the disk as they come. Left for a checkpoint, hundreds of MiB would go at once, and every fsync of
+     * the journal would queue behind them.
+     */
+    private void writeBehind() {
+        int full = (end - writeBehindLag) & -HUGE_PAGE;
+        if (full > sentToDisk) {
+            Linux.startWriting(file, sentToDisk, full);
+            sentToDisk = full;
+        }
     }
 
     /** Allocates to a boundary that no unit of the page cache crosses. */
