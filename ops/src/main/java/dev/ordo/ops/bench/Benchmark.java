@@ -56,7 +56,8 @@ final class Benchmark {
 
             List<Run> runs = new ArrayList<>();
             while (runs.size() < schedule.runs()) {
-                stage.makeRoom(); else if (failover != null && !runs.isEmpty()) {
+                stage.makeRoom();
+                if (failover != null && !runs.isEmpty()) {
                     stage.close(); // The last run has left the topic's leaders on two brokers.
                 }
                 Load load = stage.load(settings);
