@@ -44,7 +44,7 @@ public final class DataDirectory implements AutoCloseable {
         if (found.startCount() == 0 && Files.isReadable(Disk.parent(root))) {
             Disk.forceDirectory(Disk.parent(root)); // Whoever made the directory may not have forced its name.
         }
-        identity = new Identity(found.directoryId(), found.startCount() + 1, found.membership());
+        identity = found.started();
         identity.write(root.resolve(IDENTITY));
         Disk.createDirectories(journal());
         Disk.createDirectories(replicas);
@@ -97,7 +97,7 @@ public final class DataDirectory implements AutoCloseable {
                 throw new StorageException(
                         root + " is not empty and is not an Ordo data directory: choose an empty or new directory");
             }
-            return new Identity(UUID.randomUUID(), 0, null);
+            return Identity.fresh(null);
         }
         return Identity.read(root.resolve(IDENTITY));
     }
@@ -116,13 +116,18 @@ public final class DataDirectory implements AutoCloseable {
         return identity.startCount();
     }
 
+    /** A random id for each of the latest starts, this one last. A restored copy has other ones from then on. */
+    public List<Long> starts() {
+        return identity.starts();
+    }
+
     public Optional<Membership> membership() {
         return Optional.ofNullable(identity.membership());
     }
 
     /** Records the membership, atomically and durably. */
     public synchronized void join(Membership membership) {
-        Identity joined = new Identity(directoryId(), startCount(), membership);
+        Identity joined = identity.with(membership);
         joined.write(root.resolve(IDENTITY));
         identity = joined;
     }

@@ -4,7 +4,6 @@ import dev.ordo.storage.file.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,7 +42,7 @@ final class SetAside {
         Identity old = Identity.read(kept);
         Membership was = old.membership();
         Membership applicant = was == null ? null : new Membership(was.clusterId(), was.brokerId(), 0, was.founders());
-        new Identity(UUID.randomUUID(), 0, applicant).write(root.resolve(identityName));
+        Identity.fresh(applicant).write(root.resolve(identityName));
 
         Path done = root.resolve("set-aside-" + old.directoryId());
         Disk.create(root, () -> Files.move(pending, done));

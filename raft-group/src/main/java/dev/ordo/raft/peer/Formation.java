@@ -36,7 +36,7 @@ public final class Formation {
     private final DataDirectory directory;
     private final int brokerId;
     private final List<Address> peers;
-    private final UUID startId = UUID.randomUUID();
+
     private final CompletableFuture<Admission> decided = new CompletableFuture<>();
     private final CompletableFuture<Admission> stored;
     private final CompletableFuture<Void> vetted = new CompletableFuture<>();
@@ -105,10 +105,22 @@ public final class Formation {
 
     Greeting greeting() {
         Admission now = admission;
-        Life life =
-                new Life(directory.directoryId(), now == null ? 0 : now.incarnation(), directory.startCount(), startId);
+        List<Long> starts = directory.starts();
+        int latest = starts.size() - 1;
+        Life life = new Life(
+                directory.directoryId(),
+                now == null ? 0 : now.incarnation(),
+                directory.startCount(),
+                starts.get(latest));
         List<String> addresses = peers.stream().map(Address::toString).sorted().toList();
-        return new Greeting(Greeting.PROTOCOL, brokerId, life, addresses, now == null ? null : now.cluster(), null);
+        return new Greeting(
+                Greeting.PROTOCOL,
+                brokerId,
+                life,
+                starts.subList(0, latest),
+                addresses,
+                now == null ? null : now.cluster(),
+                null);
     }
 
     /** The network has started. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who a broker is: the first frame in each direction of every peer connection.
  *
+ * @param earlierStarts the ids of the directory's latest starts before this one
  * @param peers the founders' addresses as this broker was given them, sorted
  * @param cluster null until the broker belongs to one
  * @param verdict in an answer from a member of a cluster, what that member makes of the caller
@@ -18,22 +19,36 @@ record Greeting(
         int protocol,
         int brokerId,
         Life life,
+        List<Long> earlierStarts,
         List<String> peers,
         @Nullable ClusterIdentity cluster,
         @Nullable Verdict verdict) {
     static final int PROTOCOL = 1;
 
     Greeting answering(@Nullable Verdict caller) {
-        return new Greeting(protocol, brokerId, life, peers, cluster, caller);
+        return new Greeting(protocol, brokerId, life, earlierStarts, peers, cluster, caller);
     }
 
     boolean isSameProcess(Greeting other) {
-        return life.startId().equals(other.life.startId());
+        return life.startId() == other.life.startId();
+    }
+
+    /**
+     * Whether this run carries on from that one. Counts alone cannot tell: starts that no peer saw raise the count of a
+     * restored copy too. They decide only for a run that is further back than the directory remembers.
+     */
+    boolean descendsFrom(Life earlier) {
+        return earlier.startCount() == 0
+                || earlierStarts.contains(earlier.startId())
+                || life.startCount() - earlier.startCount() > earlierStarts.size();
     }
 
     byte[] encode() {
-        JsonObject json =
-                life.toJson().put("protocol", protocol).put("broker", brokerId).put("peers", new JsonArray(peers));
+        JsonObject json = life.toJson()
+                .put("protocol", protocol)
+                .put("broker", brokerId)
+                .put("earlier_starts", new JsonArray(earlierStarts))
+                .put("peers", new JsonArray(peers));
         if (cluster != null) {
             json.put("cluster", cluster.id().toString()).put("founders", cluster.foundersText());
         }
@@ -53,6 +68,9 @@ record Greeting(
                     json.getInteger("protocol"),
                     json.getInteger("broker"),
                     Life.fromJson(json),
+                    json.getJsonArray("earlier_starts").stream()
+                            .map(id -> ((Number) id).longValue())
+                            .toList(),
                     json.getJsonArray("peers").stream().map(String.class::cast).toList(),
                     cluster == null
                             ? null

@@ -9,10 +9,10 @@ import java.util.UUID;
  * @param incarnation the cluster's number for that directory; 0 until it has been given one
  * @param startId random, to tell two runs apart that a restored backup gave the same count
  */
-record Life(UUID directoryId, int incarnation, long startCount, UUID startId) {
+record Life(UUID directoryId, int incarnation, long startCount, long startId) {
     /** A directory that the cluster has accepted, and of which no run has been seen. */
     static Life unstarted(UUID directoryId, int incarnation) {
-        return new Life(directoryId, incarnation, 0, new UUID(0, 0));
+        return new Life(directoryId, incarnation, 0, 0);
     }
 
     Life as(int newIncarnation) {
@@ -24,7 +24,7 @@ record Life(UUID directoryId, int incarnation, long startCount, UUID startId) {
                 .put("directory", directoryId.toString())
                 .put("incarnation", incarnation)
                 .put("start_count", startCount)
-                .put("start", startId.toString());
+                .put("start", startId);
     }
 
     static Life fromJson(JsonObject json) {
@@ -32,6 +32,6 @@ record Life(UUID directoryId, int incarnation, long startCount, UUID startId) {
                 UUID.fromString(json.getString("directory")),
                 json.getInteger("incarnation"),
                 json.getLong("start_count"),
-                UUID.fromString(json.getString("start")));
+                json.getLong("start"));
     }
 }

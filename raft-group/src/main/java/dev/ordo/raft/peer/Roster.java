@@ -56,7 +56,7 @@ final class Roster {
         if (known == null) {
             return Verdict.of(Standing.UNKNOWN_ID);
         }
-        if (known.startId().equals(life.startId())) {
+        if (known.startId() == life.startId()) {
             boolean ready = life.equals(stored.get(other.brokerId()));
             return new Verdict(ready ? Standing.MEMBER : Standing.PENDING, known.incarnation());
         }
@@ -74,7 +74,7 @@ final class Roster {
         if (!sameDirectory) {
             return Verdict.of(Standing.APPLICANT);
         }
-        return life.startCount() > known.startCount()
+        return other.descendsFrom(known)
                 ? admit(other.brokerId(), life.as(known.incarnation()))
                 : Verdict.of(Standing.WENT_BACK);
     }

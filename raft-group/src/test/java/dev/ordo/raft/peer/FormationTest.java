@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.ordo.raft.TestHost;
+import dev.ordo.storage.DataDirectory;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -102,6 +103,9 @@ class FormationTest {
         List.copyOf(running).forEach(this::stop);
 
         Files.write(identity, backup);
+        // Starts that failed before any peer heard of them.
+        DataDirectory.open(data.resolve("c")).close();
+        DataDirectory.open(data.resolve("c")).close();
         start("a", 1, 0);
         TestHost restored = start("c", 3, 2);
 

@@ -40,9 +40,9 @@ public record ChecksummedFile(Path path, String magic, int version) {
         Disk.replace(path, wrap(content));
     }
 
-    /** For content that can be rebuilt, since a crash may damage it. */
-    public void storeUnforced(byte[] content) {
-        Disk.overwrite(path, wrap(content));
+    /** For content that can be rebuilt: a crash may undo this, and on a full disk it throws instead of waiting. */
+    public void storeIfRoom(byte[] content) {
+        Disk.replaceIfRoom(path, wrap(content));
     }
 
     private byte[] wrap(byte[] content) {

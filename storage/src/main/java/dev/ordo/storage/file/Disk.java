@@ -119,26 +119,26 @@ public final class Disk {
         });
     }
 
-    /** Writes a whole file, neither atomically nor durably. Fails on a full disk. */
-    public static void overwrite(Path file, byte[] content) {
-        overwrite(file, content, Room.Claim.OPTIONAL);
+    /** Replaces a file durably. A crash leaves the old content or the new. */
+    public static void replace(Path file, byte[] content) {
+        swapIn(file, content, Room.Claim.BOOKKEEPING);
+        forceDirectory(parent(file));
     }
 
-    private static void overwrite(Path file, byte[] content, Room.Claim claim) {
-        Room.take(file, claim, content.length, () -> {
-            try (FileOutputStream target = new FileOutputStream(file.toFile())) {
+    /** For content that can be rebuilt: a crash may undo it, though not tear it, and on a full disk it throws. */
+    static void replaceIfRoom(Path file, byte[] content) {
+        swapIn(file, content, Room.Claim.OPTIONAL);
+    }
+
+    private static void swapIn(Path file, byte[] content, Room.Claim claim) {
+        Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY_SUFFIX);
+        Room.take(temporary, claim, content.length, () -> {
+            try (FileOutputStream target = new FileOutputStream(temporary.toFile())) {
                 target.write(content);
             }
         });
-    }
-
-    /** Replaces a file durably. A crash leaves the old content or the new. */
-    public static void replace(Path file, byte[] content) {
-        Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY_SUFFIX);
-        overwrite(temporary, content, Room.Claim.BOOKKEEPING);
         force(temporary);
-        create(file, () -> Files.move(temporary, file, ATOMIC_MOVE));
-        forceDirectory(parent(file));
+        Room.take(file, claim, 0, () -> Files.move(temporary, file, ATOMIC_MOVE));
     }
 
     /** Makes a file's content durable, whichever descriptor or mapping wrote it. */

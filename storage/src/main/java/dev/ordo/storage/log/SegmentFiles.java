@@ -96,7 +96,7 @@ final class SegmentFiles {
         return end;
     }
 
-    /** Ends writing for good. Forces nothing. */
+    /** Ends writing for good. The records are not forced. */
     void seal(int endPosition) {
         SegmentWriter open = writer;
         if (open != null) {
@@ -127,9 +127,7 @@ final class SegmentFiles {
             return false;
         }
         Disk.force(queue.path());
-        if (newlySealed && unsavedIndex == null && Files.exists(indexFile.path())) {
-            Disk.force(indexFile.path());
-        }
+
         if (forcedPosition == 0 || newlySealed) {
             Disk.forceDirectory(directory);
         }
@@ -193,7 +191,7 @@ final class SegmentFiles {
                 return;
             }
             try {
-                indexFile.storeUnforced(index.encode());
+                indexFile.storeIfRoom(index.encode());
                 savedIndex = new WeakReference<>(index);
                 unsavedIndex = null;
             } catch (UncheckedIOException e) {

@@ -33,7 +33,7 @@ public final class StoppedBroker implements AutoCloseable {
         replicas = ReplicaInspection.all(directory, journal);
     }
 
-    /** All but that of indexes, which are not forced, and are rebuilt when they are needed. */
+    /** All but that of indexes, which hold nothing of their own and are rebuilt when they are needed. */
     public List<Finding> damage() {
         List<Finding> findings = new ArrayList<>(journal.findings());
         directory.verify(findings::add);

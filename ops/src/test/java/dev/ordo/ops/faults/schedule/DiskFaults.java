@@ -107,7 +107,7 @@ final class DiskFaults {
                     return damage.get(0);
                 }
                 scene.note("takes that back");
-                Disk.overwrite(file, intact);
+                Disk.replace(file, intact);
             }
         }
         return null;
