@@ -1,0 +1,117 @@
+package dev.ordo.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A broker on a 256 MiB file system of the test's own, which another program fills. */
+@Timeout(120)
+class FullDiskTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final String KEPT = "/v1/topics/kept";
+    private static final String DOOMED = "/v1/topics/doomed";
+
+    private Path disk;
+    private TestCluster cluster;
+    private int acknowledged;
+
+    @BeforeEach
+    void mount(@TempDir Path folder) throws IOException {
+        assumeTrue("root".equals(System.getProperty("user.name")), "only root can mount a file system to fill");
+        assumeTrue(
+                succeeds("mount", "-t", "tmpfs", "-o", "size=256m", "ordo-test", folder.toString()),
+                "this machine does not let root mount a file system");
+        disk = folder;
+    }
+
+    @AfterEach
+    void unmount() throws IOException {
+        try {
+            if (cluster != null) {
+                cluster.close();
+            }
+        } finally {
+            if (disk != null) {
+                // Lazily, because Chronicle unmaps its files in the background.
+                assertThat(succeeds("umount", "--lazy", disk.toString())).isTrue();
+            }
+        }
+    }
+
+    @Test
+    void appendsGet507WhileReadsDeletesAndRestartsWorkAndResumeByThemselves() throws IOException {
+        cluster = new TestCluster(disk, 1);
+        assertThat(cluster.send(1, "PUT", KEPT, "").statusCode()).isEqualTo(201);
+        assertThat(cluster.send(1, "PUT", DOOMED, "").statusCode()).isEqualTo(201);
+        assertThat(cluster.send(1, "POST", DOOMED + "/records", "x").statusCode())
+                .isEqualTo(200);
+        assertThat(append().statusCode()).isEqualTo(200);
+        await().until(() -> cluster.directory(1).resolve("reserve").toFile().length() > 0);
+
+        fill();
+        HttpResponse<String> refusal = await().atMost(PATIENCE).until(this::append, sent -> sent.statusCode() != 200);
+        assertThat(refusal.statusCode()).isEqualTo(507);
+        assertThat(refusal.body()).contains("disk_full", "not_written");
+        assertEverythingAcknowledgedIsRead();
+
+        fill();
+        assertThat(cluster.send(1, "DELETE", DOOMED, "").statusCode()).isBetween(200, 204);
+        assertThat(cluster.get(1, DOOMED).statusCode()).isEqualTo(404);
+
+        cluster.stop(1);
+        fill();
+        cluster.start(1);
+        cluster.awaitReady();
+        assertEverythingAcknowledgedIsRead();
+        assertThat(append().statusCode()).isEqualTo(507);
+
+        Files.delete(disk.resolve("filler"));
+        await().atMost(PATIENCE).until(() -> append().statusCode() == 200);
+        assertEverythingAcknowledgedIsRead();
+    }
+
+    private HttpResponse<String> append() {
+        HttpResponse<String> response = cluster.send(1, "POST", KEPT + "/records", "record");
+        acknowledged += response.statusCode() == 200 ? 1 : 0;
+        return response;
+    }
+
+    private void assertEverythingAcknowledgedIsRead() {
+        String page = cluster.get(1, KEPT + "/records?from=earliest&limit=1000").body();
+        assertThat(page.split("\"record\"", -1)).as(page).hasSize(acknowledged + 1);
+    }
+
+    private void fill() throws IOException {
+        assertThat(Files.getFileStore(disk).name()).isEqualTo("ordo-test");
+        try (OutputStream filler = new FileOutputStream(disk.resolve("filler").toFile(), true)) {
+            byte[] block = new byte[1 << 20];
+            assertThatThrownBy(() -> {
+                        for (int mebibytes = 0; mebibytes <= 256; mebibytes++) {
+                            filler.write(block);
+                        }
+                    })
+                    .isInstanceOf(IOException.class);
+        }
+    }
+
+    private static boolean succeeds(String... command) throws IOException {
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        System.out.print(new String(process.getInputStream().readAllBytes(), UTF_8));
+        return process.onExit().join().exitValue() == 0;
+    }
+}
