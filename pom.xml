@@ -28,6 +28,8 @@
       --add-exports java.base/jdk.internal.misc=ALL-UNNAMED --enable-native-access=ALL-UNNAMED
       -Dsun.misc.unsafe.memory.access=allow -Dchronicle.analytics.disable=true -XX:TieredStopAtLevel=1 -Xmx1g
     </test.jvm.flags>
+    <!-- Jazzer only replays inputs until ops/bin/fuzz replaces these. Its agent is why class sharing is off in tests. -->
+    <fuzz.flags>-Djazzer.hooks=false</fuzz.flags>
     <error-prone.flags>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</error-prone.flags>
   </properties>
 
@@ -111,6 +113,12 @@
       <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -132,7 +140,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm.flags}</argLine>
+            <argLine>${test.jvm.flags} -XX:+EnableDynamicAgentLoading -Xshare:off ${fuzz.flags}</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>

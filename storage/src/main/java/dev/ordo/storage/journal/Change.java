@@ -83,7 +83,8 @@ final class Change {
             return null;
         }
         int length = source.getInt(start + LENGTH);
-        if (length < 0 || length > source.remaining() - HEADER_BYTES) {
+        int type = Byte.toUnsignedInt(source.get(start + TYPE));
+        if (length < 0 || length > source.remaining() - HEADER_BYTES || type >= TYPES.length) {
             return null;
         }
         Change change = new Change(source.slice(start, HEADER_BYTES), source.slice(start + HEADER_BYTES, length));

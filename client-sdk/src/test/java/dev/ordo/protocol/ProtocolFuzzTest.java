@@ -1,0 +1,83 @@
+package dev.ordo.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Whatever arrives on a stream is either refused with a problem, or means the same when it is written again. */
+class ProtocolFuzzTest {
+    static Stream<byte[]> recordBatch() {
+        BatchBuilder builder = new BatchBuilder();
+        builder.append(null, "value".getBytes(UTF_8), List.of());
+        builder.append("key".getBytes(UTF_8), null, List.of(new Header("é", new byte[1]), new Header("b", null)));
+        return Stream.of(ByteBufUtil.getBytes(Unpooled.wrappedBuffer(builder.build())));
+    }
+
+    @MethodSource
+    @FuzzTest
+    void recordBatch(byte[] input) {
+        ByteBuffer batch = withLengthAndChecksum(input);
+        try {
+            RecordBatch.validate(batch);
+        } catch (ProblemException refused) {
+            assertThat(refused.problem().code()).isIn(ErrorCode.INVALID_REQUEST, ErrorCode.TOO_LARGE);
+            return;
+        }
+        // No producer may store what a reader cannot decode.
+        int count = RecordBatch.count(batch, 0);
+        RecordCursor records = new RecordCursor(new Span(0, count, 0, batch));
+        while (records.next()) {
+            assertThat(records.headers()).hasSize(records.headerCount());
+            assertThat(records.valueOffset() + records.valueLength()).isLessThanOrEqualTo(input.length);
+        }
+        assertThat(records.offset()).isEqualTo(count - 1);
+    }
+
+    static Stream<byte[]> streamFrames() {
+        return FrameCodecTest.messages().stream().map(message -> encode(new Frame(1, message)));
+    }
+
+    @MethodSource
+    @FuzzTest
+    void streamFrames(byte[] input) {
+        for (ByteBuffer in = ByteBuffer.wrap(input); in.hasRemaining(); ) {
+            Frame frame;
+            try {
+                frame = FrameCodec.read(in);
+            } catch (ProblemException refused) {
+                assertThat(refused.problem().code()).isEqualTo(ErrorCode.INVALID_REQUEST);
+                return;
+            }
+            Frame again = FrameCodec.read(ByteBuffer.wrap(encode(frame)));
+            if (!(frame.message() instanceof Message.Failed)) { // Its JSON may hold numbers that a double rounds.
+                assertThat(again).isEqualTo(frame);
+            }
+        }
+    }
+
+    private static ByteBuffer withLengthAndChecksum(byte[] input) {
+        ByteBuffer batch = ByteBuffer.wrap(Arrays.copyOf(input, input.length));
+        if (input.length >= RecordBatch.HEADER_BYTES && input[0] == 0) {
+            CRC32C crc = new CRC32C();
+            crc.update(input, 21, input.length - 21);
+            batch.putInt(8, input.length - 12).putInt(17, (int) crc.getValue());
+        }
+        return batch;
+    }
+
+    private static byte[] encode(Frame frame) {
+        ByteBuf out = Unpooled.buffer();
+        FrameCodec.write(frame, out);
+        return ByteBufUtil.getBytes(out);
+    }
+}
