@@ -3,6 +3,7 @@ package dev.ordo.storage.journal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.ordo.storage.Bytes;
 import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.file.Disk;
 import dev.ordo.storage.file.Forces;
@@ -101,7 +102,7 @@ class JournalFuzzTest extends JournalFixture {
                     .put(change.data().duplicate());
         }
         for (byte[] content : files) {
-            Disk.overwrite(list.create(content.length, Room.Claim.OPTIONAL).path(), content);
+            Bytes.overwrite(list.create(content.length, Room.Claim.OPTIONAL).path(), 0, content);
         }
     }
 
