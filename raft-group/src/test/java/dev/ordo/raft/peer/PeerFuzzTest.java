@@ -24,7 +24,8 @@ class PeerFuzzTest {
         UUID id = new UUID(1, 2);
         ClusterIdentity cluster = ClusterIdentity.foundedBy(new TreeMap<>(Map.of(1, id, 2, id)));
         Verdict verdict = Verdict.of(Verdict.Standing.MEMBER);
-        return Stream.of(new Greeting(1, 2, new Life(id, 1, 3, id), List.of("a:1", "b:2"), cluster, verdict).encode());
+        return Stream.of(new Greeting(1, 2, new Life(id, 1, 3, 4), List.of(5L), List.of("a:1", "b:2"), cluster, verdict)
+                .encode());
     }
 
     @MethodSource
