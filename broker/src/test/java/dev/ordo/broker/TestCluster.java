@@ -61,6 +61,11 @@ final class TestCluster implements AutoCloseable {
         broker.stopped().join();
     }
 
+    /** Leaves a broker to the test, which expects it to stop by itself. */
+    Broker release(int id) {
+        return running.remove(id);
+    }
+
     void awaitReady() {
         running.values().forEach(broker -> broker.ready().join());
     }

@@ -105,7 +105,9 @@ final class Sweep {
         for (Asked asked : wave) {
             if (!(asked.reply.result() instanceof Message.Failed failed)) {
                 take(asked.log, (Message.Records) asked.reply.result());
-            } else if (Deadline.passes(failed.problem())) {
+            } else if (Deadline.passes(failed.problem())
+                    || (failed.problem().code() == ErrorCode.INTERNAL && !page.isEmpty())) {
+                // The records before a damaged range are served. The page that starts at it reports it.
                 trouble = failed.problem();
             } else {
                 throw new ProblemException(failed.problem());
