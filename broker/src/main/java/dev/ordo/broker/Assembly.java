@@ -27,6 +27,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -64,6 +65,9 @@ final class Assembly {
         own(() -> warm.exceptionally(firstAppendWillTell -> null).join());
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(EVENT_LOOPS)
+                // The default of 2 s warns of mere class loading, when several brokers start on a small machine.
+                .setMaxEventLoopExecuteTime(TimeUnit.SECONDS.toNanos(10))
+                .setWarningExceptionTime(TimeUnit.SECONDS.toNanos(30))
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         own(() -> vertx.close().await());
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);

@@ -43,6 +43,7 @@ public sealed interface Message {
     /**
      * Reads from {@code offset}, and waits up to {@code waitMillis} if that is the tail.
      *
+     * @param maxBytes exceeded by the first span if need be; 0 asks for no spans, only for the tail
      * @param fresh whether spans that reach the tail must cover all that was acknowledged before this request
      */
     record Fetch(LogId log, long offset, int maxBytes, int waitMillis, boolean fresh) implements LogRequest {}

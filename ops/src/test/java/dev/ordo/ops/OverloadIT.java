@@ -70,7 +70,10 @@ class OverloadIT {
             for (int i = 0; i < 60; i++) {
                 String broker = layout.address(i % 3 + 1);
                 stall(broker, "GET /v1/topics/posted/records?limit=100000&max_bytes=16MiB", "\r\n");
-                stall(broker, "POST /v1/topics/posted/records", "Content-Type: text/plain\r\nContent-Length: 16000000\r\n\r\nx");
+                stall(
+                        broker,
+                        "POST /v1/topics/posted/records",
+                        "Content-Type: text/plain\r\nContent-Length: 16000000\r\n\r\nx");
             }
             for (int i = 0; i < 3; i++) {
                 clients.add(0, connect(layout).topic("streamed").read(From.earliest()));
@@ -86,16 +89,22 @@ class OverloadIT {
             CompletableFuture<Void> flooded = CompletableFuture.allOf(flood.toArray(CompletableFuture<?>[]::new));
             long small = 0;
             do {
-                assertThat(modest.append(List.of(Event.of("small"))).get(0).offset()).isEqualTo(small++);
+                assertThat(modest.append(List.of(Event.of("small"))).get(0).offset())
+                        .isEqualTo(small++);
             } while (!flooded.isDone());
 
-            assertThat(cluster.processes()).as("brokers, which said %s", log).hasSize(3).allMatch(ProcessHandle::isAlive);
+            assertThat(cluster.processes())
+                    .as("brokers, which said %s", log)
+                    .hasSize(3)
+                    .allMatch(ProcessHandle::isAlive);
             flooded.join();
             assertThat(statuses).isSubsetOf(200, 429, 503, 504, 0);
             long accepted = statuses.stream().filter(status -> status == 200).count();
             long refused = statuses.stream().filter(status -> status == 429).count();
             assertThat(posted.tail().nextOffset()).isBetween(accepted * LINES, (statuses.size() - refused) * LINES);
-            assertThat(IntStream.range(0, SHARDS).mapToLong(shard -> streamed.shard(shard).tail().nextOffset()).sum())
+            assertThat(IntStream.range(0, SHARDS)
+                            .mapToLong(shard -> streamed.shard(shard).tail().nextOffset())
+                            .sum())
                     .isEqualTo(6 * LARGE_RECORDS);
             assertThat(log).noneMatch(line -> line.contains("ERROR") || line.contains("OutOf"));
         }
@@ -134,6 +143,8 @@ class OverloadIT {
         Socket socket = new Socket(broker.getHost(), broker.getPort());
         clients.add(socket);
         socket.getOutputStream()
-                .write("%s HTTP/1.1\r\nHost: %s\r\n%s".formatted(request, address, rest).getBytes(US_ASCII));
+                .write("%s HTTP/1.1\r\nHost: %s\r\n%s"
+                        .formatted(request, address, rest)
+                        .getBytes(US_ASCII));
     }
 }

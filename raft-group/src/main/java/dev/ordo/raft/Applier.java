@@ -21,6 +21,9 @@ final class Applier<R> extends StateMachineAdapter {
 
         void followingChanged();
 
+        /** An entry that was proposed here has been applied. */
+        void appliedOwn(long index, int bytes);
+
         void failed(Throwable cause);
     }
 
@@ -54,6 +57,7 @@ final class Applier<R> extends StateMachineAdapter {
             for (; entries.hasNext(); entries.next()) {
                 R result = machine.apply(entries.getData().slice());
                 if (entries.done() != null) {
+                    owner.appliedOwn(entries.getIndex(), entries.getData().remaining());
                     ((Proposal<R>) entries.done()).complete(result);
                 }
             }

@@ -18,6 +18,7 @@ final class Conditions implements AutoCloseable {
     enum Condition {
         WELL,
         LOW_ON_DISK,
+        STALLED_DISK,
         LEAVING,
         DOWN
     }
@@ -30,12 +31,14 @@ final class Conditions implements AutoCloseable {
     private final int brokerId;
     private final PeerNetwork network;
     private final BooleanSupplier lowOnDisk;
+    private final BooleanSupplier stalledDisk;
     private final Set<Integer> peers = ConcurrentHashMap.newKeySet();
     private final Map<Integer, Told> told = new ConcurrentHashMap<>();
     private final Future<?> telling;
     private volatile boolean leaving;
 
-    Conditions(int brokerId, PeerNetwork network, BooleanSupplier lowOnDisk) {
+    Conditions(int brokerId, PeerNetwork network, BooleanSupplier lowOnDisk, BooleanSupplier stalledDisk) {
+        this.stalledDisk = stalledDisk;
         this.brokerId = brokerId;
         this.network = network;
         this.lowOnDisk = lowOnDisk;
@@ -48,7 +51,13 @@ final class Conditions implements AutoCloseable {
     }
 
     Condition own() {
-        return leaving ? Condition.LEAVING : lowOnDisk.getAsBoolean() ? Condition.LOW_ON_DISK : Condition.WELL;
+        if (leaving) {
+            return Condition.LEAVING;
+        }
+        if (lowOnDisk.getAsBoolean()) {
+            return Condition.LOW_ON_DISK;
+        }
+        return stalledDisk.getAsBoolean() ? Condition.STALLED_DISK : Condition.WELL;
     }
 
     /** A replica of an earlier incarnation is down for good, whatever its broker does now. */

@@ -3,6 +3,7 @@ package dev.ordo.raft;
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.core.State;
+import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.rpc.Connection;
 import com.alipay.sofa.jraft.rpc.RpcContext;
@@ -31,8 +32,10 @@ final class Inbound implements Handler {
 
     private final OpenGroups groups;
     private final ElectionPacer pacer;
+    private final Conditions conditions;
 
-    Inbound(OpenGroups groups, ElectionPacer pacer) {
+    Inbound(OpenGroups groups, ElectionPacer pacer, Conditions conditions) {
+        this.conditions = conditions;
         this.groups = groups;
         this.pacer = pacer;
     }
@@ -72,6 +75,14 @@ final class Inbound implements Handler {
     }
 
     private void append(RaftGroup<?> group, AppendEntriesRequest request, ByteBuf body, RpcRequestClosure done) {
+        if (group.leader() == null
+                && request.getEntriesCount() == 0
+                && !request.hasData()
+                && !isUp(request.getServerId())) {
+            // A leader that we cannot call serves nobody. Its heartbeats must not keep putting off the election.
+            done.run(new Status(RaftError.EHOSTDOWN, "The leader's broker is not fully connected"));
+            return;
+        }
         Function<NodeImpl, @Nullable Message> handler = node -> node.handleAppendEntriesRequest(request, done);
         // Within a term, a follower only queues the entries for its disk thread. A new term takes an fsync.
         if (request.getTerm() == group.term()
@@ -83,6 +94,10 @@ final class Inbound implements Handler {
             run(group.inOrder(), group, done, handler);
             group.inOrder().execute(body::release);
         }
+    }
+
+    private boolean isUp(String peerId) {
+        return conditions.isUp(ReplicaId.of(PeerId.parsePeer(peerId)));
     }
 
     private void vote(RaftGroup<?> group, RequestVoteRequest request, RpcRequestClosure done) {

@@ -189,6 +189,10 @@ public final class RaftGroup<R> {
         return node;
     }
 
+    GroupLog entries() {
+        return entries;
+    }
+
     long term() {
         return votes.getTerm();
     }

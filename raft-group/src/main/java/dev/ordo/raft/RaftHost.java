@@ -65,6 +65,7 @@ public final class RaftHost implements AutoCloseable {
     private final RecentBytes recent = new RecentBytes(RECENT_BYTES);
     private final EntriesInFlight inFlight = new EntriesInFlight();
     private final ApplyBacklog backlog = new ApplyBacklog();
+    private final JournalLag journalLag = new JournalLag();
     private final JournalListener listener = new JournalListener();
     private final Checkpointer checkpointer;
     private final Journal journal;
@@ -94,12 +95,12 @@ public final class RaftHost implements AutoCloseable {
         logOptions = new ShardLogOptions(segmentBytes);
         checkpointer = new Checkpointer(groups, journalBytes);
         journal = openJournal(journalBytes);
-        conditions = new Conditions(brokerId, network, directory.space()::isLow);
+        conditions = new Conditions(brokerId, network, directory.space()::isLow, journalLag::isStalled);
         copies = new RangeCopies(network, groups, events);
         checkpointRepairs = new CheckpointRepairs(network, groups, copies, logOptions, events);
         scrubber = new Scrubber(groups, events);
         pacer = new ElectionPacer(network, groups);
-        Inbound inbound = new Inbound(groups, pacer);
+        Inbound inbound = new Inbound(groups, pacer, conditions);
         network.serve(Service.RAFT_CONTROL, inbound);
         network.serve(Service.RAFT_ENTRIES, inbound);
         network.serve(Service.COPY, (request, reply) -> {
@@ -207,6 +208,11 @@ public final class RaftHost implements AutoCloseable {
         return journal.bytesOnDisk();
     }
 
+    /** Whether this broker's journal is so far behind its followers' that it must take no more records. Never blocks. */
+    public boolean isJournalBehind() {
+        return journalLag.isFull();
+    }
+
     public boolean isLowOnDisk(int brokerId) {
         return conditions.isLowOnDisk(brokerId);
     }
@@ -262,6 +268,7 @@ public final class RaftHost implements AutoCloseable {
             for (RaftGroup<?> group : closing) {
                 group.node().join();
                 group.log().close();
+                journalLag.forget(group.entries());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -309,6 +316,11 @@ public final class RaftHost implements AutoCloseable {
             if (leading) {
                 events.becameLeader();
             }
+        }
+
+        @Override
+        public void appliedOwn(long index, int bytes) {
+            journalLag.applied(group.entries(), index, bytes);
         }
 
         @Override

@@ -48,7 +48,7 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
         vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
         network = new PeerNetwork(vertx, formation);
         raft = new RaftHost(id, vertx, directory, network, 4 << 20, 256 << 10, this);
-        for (Service echoed : List.of(Service.FORWARD, Service.METADATA, Service.CENSUS)) {
+        for (Service echoed : List.of(Service.FORWARD, Service.FORWARD_FETCH, Service.METADATA, Service.CENSUS)) {
             network.serve(echoed, (body, reply) -> {
                 int number = body.readInt();
                 reply.accept(out -> out.writeInt(number));

@@ -16,14 +16,17 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Both ends of the hop from the broker that a client chose to the shard's leader. It carries the clients' own frames. */
 final class Forwarding {
     private static final int TIMEOUT_MILLIS = 15_000;
+    private static final int MAX_UNSENT_BYTES = 32 << 20;
 
     private final LocalReplicas replicas;
     private final PeerNetwork network;
+    private final AtomicLong unsentBytes = new AtomicLong();
     /** By frame id. Ids are random, and two that clash cost one reader a retry at worst. */
     private final Map<Integer, CompletableFuture<Message.Reply>> waitingFetches = new ConcurrentHashMap<>();
 
@@ -31,14 +34,16 @@ final class Forwarding {
         this.replicas = replicas;
         this.network = network;
         network.serve(Service.FORWARD, this::serve);
+        network.serve(Service.FORWARD_FETCH, this::serve);
     }
 
     /** Never fails the future. Cancelling a fetch frees it on the leader too. */
     CompletableFuture<Message.Reply> send(int broker, Message.LogRequest request) {
         int id = ThreadLocalRandom.current().nextInt();
         long waitMillis = request instanceof Message.Fetch fetch ? Math.max(0, fetch.waitMillis()) : 0;
+        Service service = request instanceof Message.Fetch ? Service.FORWARD_FETCH : Service.FORWARD;
         CompletableFuture<Message.Reply> answer = network.ask(
-                        broker, Service.FORWARD, payload(id, request), TIMEOUT_MILLIS + waitMillis)
+                        broker, service, payload(id, request), TIMEOUT_MILLIS + waitMillis)
                 .handle((reply, failure) -> {
                     if (failure == null) {
                         return (Message.Reply) FrameCodec.read(reply).message();
@@ -49,7 +54,7 @@ final class Forwarding {
                 });
         if (waitMillis > 0) {
             answer.exceptionally(cancelled -> {
-                network.ask(broker, Service.FORWARD, payload(id, new Message.Unsubscribe()), TIMEOUT_MILLIS);
+                network.ask(broker, service, payload(id, new Message.Unsubscribe()), TIMEOUT_MILLIS);
                 return Refusals.NO_LEADER;
             });
         }
@@ -75,8 +80,32 @@ final class Forwarding {
         }
         answer.thenAccept(message -> {
             waitingFetches.remove(frame.id(), answer);
-            reply.accept(payload(frame.id(), message));
+            reply.accept(
+                    message instanceof Message.Records records
+                            ? withinBudget(frame.id(), records)
+                            : payload(frame.id(), message));
         });
+    }
+
+    /** The disk can answer fetches faster than a link carries them, and the broker that asked cannot know their size. */
+    private Payload withinBudget(int id, Message.Records records) {
+        int bytes = records.batchBytes();
+        if (unsentBytes.getAndAdd(bytes) > MAX_UNSENT_BYTES && bytes > 0) {
+            unsentBytes.addAndGet(-bytes);
+            return payload(id, Refusals.OVERLOADED);
+        }
+        return new Payload() {
+            @Override
+            public void writeTo(ByteBuf out) {
+                dropped();
+                payload(id, records).writeTo(out);
+            }
+
+            @Override
+            public void dropped() {
+                unsentBytes.addAndGet(-bytes);
+            }
+        };
     }
 
     private static Payload payload(int id, Message message) {

@@ -1,7 +1,6 @@
 package dev.ordo.broker.shard;
 
 import dev.ordo.protocol.BatchSettings;
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -32,9 +31,6 @@ final class Batcher {
     /** Bounds the tags of commands that have no batch to count. */
     private static final int MAX_COMMANDS = 65_536;
 
-    private static final Message.Failed OVERLOADED =
-            Refusals.notWritten(ErrorCode.OVERLOADED, "the broker has too many appends waiting; slow down");
-
     private final Proposer group;
     private final BatchSettings settings;
     private final ShardResources resources;
@@ -53,7 +49,7 @@ final class Batcher {
     /** Never fails the future. */
     CompletableFuture<Message.Reply> submit(Command command) {
         if (!resources.tryReserve(command.bytes())) {
-            return CompletableFuture.completedFuture(OVERLOADED);
+            return CompletableFuture.completedFuture(Refusals.OVERLOADED);
         }
         Waiting waiting = new Waiting(command, System.nanoTime(), new CompletableFuture<>());
         synchronized (this) {

@@ -22,6 +22,9 @@ public final class Refusals {
             ErrorCode.DISK_FULL,
             "the shard's brokers are nearly out of disk space; free some or delete a topic, and appends resume");
 
+    public static final Message.Failed OVERLOADED =
+            notWritten(ErrorCode.OVERLOADED, "the shard's leader has too much work waiting; slow down");
+
     private Refusals() {}
 
     public static Message.Failed notWritten(ErrorCode code, String detail) {

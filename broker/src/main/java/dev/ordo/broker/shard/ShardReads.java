@@ -82,7 +82,7 @@ final class ShardReads {
             String detail = "offset %d is beyond the log, whose next record will be %d".formatted(offset, tail);
             reply.complete(
                     failed(Problem.of(ErrorCode.OFFSET_BEYOND_TAIL, detail).with("next_offset", tail)));
-        } else if (offset == tail) {
+        } else if (offset == tail || maxBytes == 0) {
             reply.complete(group.isLeader() ? new Message.Records(tail, List.of()) : Refusals.NO_LEADER);
         } else {
             List<Excerpt> recent = log.readRecent(offset, maxBytes);

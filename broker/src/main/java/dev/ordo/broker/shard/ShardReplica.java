@@ -18,12 +18,14 @@ import java.util.concurrent.atomic.AtomicReference;
 /** One shard on one broker. While it leads, it serves the shard's requests. */
 public final class ShardReplica {
     private final RaftGroup<List<Message.Reply>> group;
+    private final RaftHost host;
     private final ShardState state;
     private final Batcher batcher;
     private final ShardReads reads;
 
     /** Opens the replica, which waits for the disk. The title names the topic and shard to a client. */
     public ShardReplica(String title, RaftHost host, GroupSpec spec, BatchSettings batching, ShardResources resources) {
+        this.host = host;
         WaitingReaders waiting = new WaitingReaders(resources);
         AtomicReference<ShardState> made = new AtomicReference<>();
         group = host.open(spec, log -> made.updateAndGet(none -> new ShardState(log, waiting::wakeAll)));
@@ -70,6 +72,9 @@ public final class ShardReplica {
             RecordBatch.validate(batch);
         } catch (ProblemException e) {
             return completedFuture(Refusals.notWritten(e.problem()));
+        }
+        if (host.isJournalBehind()) {
+            return completedFuture(Refusals.OVERLOADED);
         }
         return group.hasRoom() ? batcher.submit(new Command.Append(batch)) : completedFuture(Refusals.DISK_FULL);
     }

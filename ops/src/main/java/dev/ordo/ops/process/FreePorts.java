@@ -29,7 +29,7 @@ public final class FreePorts {
     }
 
     @SuppressWarnings("AddressSelection") // The host is an address, not a name.
-    private static boolean isFree(int port) {
+    public static boolean isFree(int port) {
         try (ServerSocket socket = new ServerSocket()) {
             socket.bind(new InetSocketAddress(LocalCluster.HOST, port));
             return true;

@@ -1,6 +1,7 @@
 package dev.ordo.ops.server;
 
 import dev.ordo.broker.BrokerConfig;
+import dev.ordo.ops.process.FreePorts;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import dev.ordo.ops.terminal.Failure;
@@ -75,6 +76,9 @@ public final class DevCommand implements Callable<Integer> {
             throw new Failure("%s holds the data of %d broker%s, not %d: run with --brokers %d, or with another --data"
                     .formatted(layout.data(), before, before == 1 ? "" : "s", layout.brokers(), before));
         }
+        if (Files.notExists(layout.directory(1))) {
+            requireFreePorts(layout); // Or a start that never served would fix the directory's size.
+        }
         try {
             for (int id = layout.brokers(); id >= 1; id--) {
                 Files.createDirectories(layout.directory(id));
@@ -82,6 +86,18 @@ public final class DevCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw Failure.of("cannot keep data in " + layout.data() + " (choose another place with --data)", e);
         }
+    }
+
+    private static void requireFreePorts(Layout layout) {
+        IntStream.range(layout.firstPort(), layout.firstPort() + layout.brokers())
+                .flatMap(port -> IntStream.of(port, port + LocalCluster.PEER_PORT_DISTANCE))
+                .filter(port -> !FreePorts.isFree(port))
+                .findFirst()
+                .ifPresent(port -> {
+                    throw new Failure(
+                            "Cannot listen on %s:%d: it is already in use. Stop whatever uses it, or choose another with --port."
+                                    .formatted(LocalCluster.HOST, port));
+                });
     }
 
     private void runHere(Layout layout) throws InterruptedException {

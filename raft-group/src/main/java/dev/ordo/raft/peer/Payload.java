@@ -7,6 +7,9 @@ import io.netty.buffer.ByteBuf;
 public interface Payload {
     void writeTo(ByteBuf out);
 
+    /** Called in place of {@link #writeTo} if the connection closes first. */
+    default void dropped() {}
+
     static Payload of(byte[] bytes) {
         return out -> out.writeBytes(bytes);
     }

@@ -13,10 +13,12 @@ public enum Service {
     COPY,
     /** Clients' requests, on their way to a leader. */
     FORWARD,
+    /** Their fetches, whose long answers would hold up those to appends. */
+    FORWARD_FETCH,
     /** Changes to the cluster's metadata, on their way to its leader. */
     METADATA,
     /** Which groups a broker leads, and how they are doing. */
     CENSUS,
-    /** Word that a broker is short of space, or about to stop. */
+    /** Word that a broker has trouble with its disk, or is about to stop. */
     CONDITION
 }

@@ -81,7 +81,7 @@ final class Wire extends ByteToMessageDecoder {
             try {
                 channel.eventLoop().execute(this::flush);
             } catch (RejectedExecutionException stopped) {
-                outbox.clear();
+                dropQueued();
             }
         }
     }
@@ -100,7 +100,7 @@ final class Wire extends ByteToMessageDecoder {
     private void flush() {
         flushScheduled.set(false);
         if (!channel.isActive()) {
-            outbox.clear();
+            dropQueued();
         }
         while (!outbox.isEmpty() && channel.isWritable()) {
             ByteBuf out = channel.alloc().directBuffer();
@@ -111,6 +111,12 @@ final class Wire extends ByteToMessageDecoder {
             }
             wrote = true;
             channel.writeAndFlush(out, channel.voidPromise());
+        }
+    }
+
+    private void dropQueued() {
+        for (Frame frame; (frame = outbox.poll()) != null; ) {
+            frame.payload().dropped();
         }
     }
 
@@ -168,7 +174,7 @@ final class Wire extends ByteToMessageDecoder {
         if (ticker != null) {
             ticker.cancel(false);
         }
-        outbox.clear();
+        dropQueued();
         receiver.closed();
         super.channelInactive(context);
     }

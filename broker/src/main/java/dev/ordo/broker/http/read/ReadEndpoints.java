@@ -19,7 +19,7 @@ public final class ReadEndpoints {
     /** A client that accepts only one of these would take a page for a stream. */
     private static final Pattern STREAM_TYPE = Pattern.compile("(?i)(text/event-stream|application/x-ndjson)[^,]*");
 
-    private record Tail(long startOffset, long nextOffset) {}
+    private record Tail(long startOffset, long nextOffset, long epoch) {}
 
     private ReadEndpoints() {}
 
@@ -40,7 +40,7 @@ public final class ReadEndpoints {
         return exchange.topicPath().resolve(deadline, exchange.loop().topics(), target -> {
             target.requireOneLog("tail", "tail");
             return deadline.insist(new Message.Tail(target.log(0)), Message.Bounds.class)
-                    .map(bounds -> Response.json(200, new Tail(bounds.startOffset(), bounds.nextOffset())));
+                    .map(bounds -> Response.json(200, new Tail(bounds.startOffset(), bounds.nextOffset(), 0)));
         });
     }
 }

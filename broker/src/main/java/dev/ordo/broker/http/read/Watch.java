@@ -35,11 +35,13 @@ final class Watch {
         });
         stirred.thenAccept(hasRecords -> loop.execute(() -> ended.tryComplete(hasRecords)));
         for (int log = 0; log < target.logs(); log++) {
+            long offset = cursor.offset(log);
+            // No bytes: a thousand long polls would each pull the same span from the leader, only to drop it.
             CompletableFuture<Message.Reply> fetch =
-                    loop.logs().send(new Message.Fetch(target.log(log), cursor.offset(log), 1, millis, false));
+                    loop.logs().send(new Message.Fetch(target.log(log), offset, 0, millis, false));
             fetches.add(fetch);
-            fetch.thenAccept(reply -> stirred.complete(
-                    reply instanceof Message.Records records && !records.spans().isEmpty()));
+            fetch.thenAccept(reply ->
+                    stirred.complete(reply instanceof Message.Records records && records.nextOffset() > offset));
         }
     }
 

@@ -43,7 +43,7 @@ class ReadTest extends FrontEndFixture {
         assertThat(second.values()).containsExactly("c", "d");
         assertThat(second.body()).endsWith("\"next_offset\":4,\"caught_up\":true}\n");
         assertThat(next(LOG, second, "").values()).isEmpty();
-        assertThat(get("/v1/topics/log/tail").body()).isEqualTo("{\"start_offset\":0,\"next_offset\":4}\n");
+        assertThat(get("/v1/topics/log/tail").body()).isEqualTo("{\"start_offset\":0,\"next_offset\":4,\"epoch\":0}\n");
     }
 
     @ParameterizedTest
