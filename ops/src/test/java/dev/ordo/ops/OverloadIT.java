@@ -12,6 +12,13 @@ import dev.ordo.client.Topic;
 import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.process.LocalCluster.Layout;
+import dev.ordo.protocol.Frame;
+import dev.ordo.protocol.FrameCodec;
+import dev.ordo.protocol.FrameSocket;
+import dev.ordo.protocol.LogId;
+import dev.ordo.protocol.Message;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -19,6 +26,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.WebSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -78,6 +86,9 @@ class OverloadIT {
             for (int i = 0; i < 3; i++) {
                 clients.add(0, connect(layout).topic("streamed").read(From.earliest()));
             }
+            layout.ids()
+                    .forEach(id -> fetchWithoutReading(
+                            layout.address(id), new LogId(posted.describe().id(), 0)));
             List<CompletableFuture<?>> flood = new ArrayList<>();
             for (int i = 0; i < 36; i++) {
                 String url = layout.url(i % 3 + 1);
@@ -135,6 +146,23 @@ class OverloadIT {
         return http.sendAsync(request, HttpResponse.BodyHandlers.discarding())
                 .handle((response, failure) -> failure == null ? response.statusCode() : 0)
                 .join();
+    }
+
+    /** Through a follower, each of these makes the leader read the first append, for a link that cannot keep up. */
+    private void fetchWithoutReading(String address, LogId log) {
+        ByteBuf frames = Unpooled.buffer();
+        for (int id = 1; id <= 150; id++) {
+            FrameCodec.write(new Frame(id, new Message.Fetch(log, 0, 1 << 20, 0, false)), frames);
+        }
+        WebSocket.Listener neverReads = new WebSocket.Listener() {
+            @Override
+            public void onOpen(WebSocket socket) {}
+        };
+        WebSocket socket = http.newWebSocketBuilder()
+                .buildAsync(URI.create("ws://" + address + FrameSocket.PATH), neverReads)
+                .join();
+        clients.add(socket::abort);
+        socket.sendBinary(frames.nioBuffer(), true).join();
     }
 
     /** Sends the start of an exchange, and then neither reads nor writes. */
