@@ -85,6 +85,32 @@ class FullDiskTest {
         assertEverythingAcknowledgedIsRead();
     }
 
+    @Test
+    void oneFullBrokerOfThreeIsLeftBehindAndCatchesUpOnceThereIsRoom(@TempDir Path others) throws IOException {
+        Files.createSymbolicLink(others.resolve("broker-1"), Files.createDirectory(disk.resolve("data")));
+        try (TestCluster three = new TestCluster(others, 3)) {
+            cluster = three;
+            assertThat(cluster.send(1, "PUT", KEPT, "").body()).contains("\"replicas\":[1,");
+            await().until(() -> cluster.directory(1).resolve("reserve").toFile().length() > 0);
+
+            fill();
+            await().atMost(PATIENCE)
+                    .untilAsserted(() ->
+                            assertThat(cluster.get(2, "/v1/cluster").body()).contains("Broker 1 is low on disk space"));
+            await().atMost(PATIENCE).until(() -> cluster.get(1, KEPT).body().matches("(?s).*\"leader\":[23].*"));
+            // More than its reserve could take.
+            for (int i = 0; i < 40; i++) {
+                assertThat(cluster.send(1, "POST", KEPT + "/records", "x".repeat(1 << 20))
+                                .statusCode())
+                        .isEqualTo(200);
+            }
+
+            Files.delete(disk.resolve("filler"));
+            await().atMost(PATIENCE).until(() -> cluster.get(1, KEPT).body().contains("\"leader\":1"));
+            assertThat(cluster.get(1, KEPT + "/tail").body()).contains("\"next_offset\":40");
+        }
+    }
+
     private HttpResponse<String> append() {
         HttpResponse<String> response = cluster.send(1, "POST", KEPT + "/records", "record");
         acknowledged += response.statusCode() == 200 ? 1 : 0;

@@ -106,7 +106,7 @@ class RaftGroupTest {
         CountDownLatch copying = new CountDownLatch(1);
         CountDownLatch leaderChanged = new CountDownLatch(1);
 
-        start(follower, () -> {
+        start(follower, addresses, () -> {
             copying.countDown();
             until(() -> leaderChanged.getCount() == 0);
         });
@@ -158,6 +158,40 @@ class RaftGroupTest {
         stop(last);
 
         assertThatThrownBy(stuck::join).hasMessageContaining("cannot reach a majority");
+    }
+
+    @Test
+    void aHostThatIsStoppingGivesAwayItsLeadAndIsNotGivenItBack() {
+        append(1, 10);
+        assertReplicasHoldAllThatWasAcknowledged();
+        int leaving = leader();
+
+        hosts.get(leaving).raft.handOverAll();
+        int next = leader();
+        replicas.get(next).handOverTo(VOTERS.get(leaving - 1));
+
+        assertThat(next).isNotEqualTo(leaving);
+        assertThat(replicas.get(next).isLeader()).isTrue();
+    }
+
+    @Test
+    void aFollowerWithABadLinkDoesNotUnseatTheLeader() {
+        int leader = leader();
+        int follower = leader % 3 + 1;
+        stop(follower);
+        List<Address> withoutLeader = new ArrayList<>(addresses);
+        withoutLeader.set(leader - 1, TestHost.freeAddresses(1).get(0));
+        long term = replicas.get(leader).term();
+
+        start(follower, withoutLeader, () -> {});
+        until(() -> hosts.get(follower).network.isUp(6 - leader - follower));
+
+        // It asks for votes several times a second, and has as long a log as anyone.
+        await().during(Duration.ofSeconds(3))
+                .atMost(Duration.ofSeconds(30))
+                .until(() -> replicas.get(leader).term() == term);
+        assertThat(replicas.get(follower).leader()).isNull();
+        append(1, 10);
     }
 
     @Test
@@ -215,11 +249,11 @@ class RaftGroupTest {
     }
 
     private void start(int id) {
-        start(id, () -> {});
+        start(id, addresses, () -> {});
     }
 
-    private void start(int id, Runnable whileCopying) {
-        hosts.put(id, new TestHost(data.resolve("broker-" + id), id, addresses.get(id - 1), addresses));
+    private void start(int id, List<Address> peers, Runnable whileCopying) {
+        hosts.put(id, new TestHost(data.resolve("broker-" + id), id, addresses.get(id - 1), peers));
         hosts.get(id).whileCopying = whileCopying;
         GroupSpec spec = new GroupSpec(name, VOTERS.get(id - 1), Lineup.ofVoters(VOTERS), GroupSpec.Pace.CALM);
         replicas.put(id, hosts.get(id).open(spec));
