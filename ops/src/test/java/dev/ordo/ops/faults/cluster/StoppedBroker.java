@@ -33,12 +33,10 @@ public final class StoppedBroker implements AutoCloseable {
         replicas = ReplicaInspection.all(directory, journal);
     }
 
-    /** All but that of indexes, which hold nothing of their own and are rebuilt when they are needed. */
     public List<Finding> damage() {
         List<Finding> findings = new ArrayList<>(journal.findings());
         directory.verify(findings::add);
         replicas.forEach(replica -> replica.verify(findings::add));
-        findings.removeIf(finding -> finding.file().endsWith("index"));
         return findings;
     }
 
