@@ -145,8 +145,13 @@ final class FileRing {
     }
 
     /** Whether the next file has to come from reclaiming an older one. */
-    synchronized boolean dependsOnReclaiming() {
-        return spares.isEmpty() && inUse.size() > 1 && !canGrow();
+    boolean dependsOnReclaiming() {
+        if (canGrow()) {
+            return false;
+        }
+        synchronized (this) {
+            return spares.isEmpty() && inUse.size() > 1;
+        }
     }
 
     /** The bytes that can be written without a new file. */

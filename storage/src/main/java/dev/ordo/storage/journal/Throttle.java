@@ -16,7 +16,6 @@ final class Throttle {
     private final FileRing ring;
     private final long limitBytes;
     private volatile boolean reclaimingCanProgress = true;
-    private volatile boolean outOfFiles;
 
     Throttle(FileRing ring, JournalOptions options) {
         this.ring = ring;
@@ -41,13 +40,12 @@ final class Throttle {
     }
 
     private boolean isShut() {
-        return (outOfFiles || ring.bytesInUse() > limitBytes) && reclaimingCanProgress;
+        return (ring.dependsOnReclaiming() || ring.bytesInUse() > limitBytes) && reclaimingCanProgress;
     }
 
     /** Called after each attempt to reclaim files. Waiting is pointless while the journal is full of live entries. */
     synchronized void update(boolean canProgress) {
         reclaimingCanProgress = canProgress;
-        outOfFiles = ring.dependsOnReclaiming();
         if (!isShut()) {
             notifyAll();
         }
