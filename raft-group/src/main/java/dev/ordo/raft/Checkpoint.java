@@ -3,10 +3,13 @@ package dev.ordo.raft;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
 import dev.ordo.storage.CheckpointFile;
+import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.StorageException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +53,14 @@ record Checkpoint(SnapshotMeta meta, long nextOffset, byte[] state) {
         }
 
         static Stored decode(byte[] bytes) {
-            ByteBuffer in = ByteBuffer.wrap(bytes);
+            try {
+                return decode(ByteBuffer.wrap(bytes));
+            } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
+                throw new DamagedDataException("a checkpoint is malformed: it must come from another replica");
+            }
+        }
+
+        private static Stored decode(ByteBuffer in) {
             StorageException.requireFormat("a checkpoint", in.get(), VERSION);
             long index = in.getLong();
             long term = in.getLong();
@@ -64,7 +74,8 @@ record Checkpoint(SnapshotMeta meta, long nextOffset, byte[] state) {
         }
 
         private static byte[] part(ByteBuffer in) {
-            byte[] part = new byte[in.getInt()];
+            int length = in.getInt();
+            byte[] part = new byte[Objects.checkIndex(length, in.remaining() + 1)];
             in.get(part);
             return part;
         }

@@ -2,9 +2,11 @@ package dev.ordo.broker.shard;
 
 import dev.ordo.protocol.RecordBatch;
 import dev.ordo.storage.StorageException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A shard's Raft entry: a version, the leader's time, a tag per command, and then the commands' batches back to back. With
@@ -32,14 +34,22 @@ record ShardEntry(long timestamp, List<Command> commands, ByteBuffer batches) {
     }
 
     static ShardEntry decode(ByteBuffer entry) {
+        try {
+            return parse(entry);
+        } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
+            throw new StorageException("A shard's entry is shorter than it declares.");
+        }
+    }
+
+    private static ShardEntry parse(ByteBuffer entry) {
         StorageException.requireFormat("a shard's entry", entry.get(), VERSION);
         long timestamp = entry.getLong();
         int count = entry.getInt();
-        int first = entry.position() + count;
+        int first = entry.position() + Objects.checkIndex(count, entry.remaining() + 1);
         List<Command> commands = new ArrayList<>(count);
         for (int at = first; commands.size() < count; ) {
             Command command = switch (entry.get()) {
-                case APPEND -> new Command.Append(entry.slice(at, RecordBatch.size(entry, at)));
+                case APPEND -> new Command.Append(batchAt(entry, at));
                 case REGISTER -> new Command.Register();
                 case SEAL -> new Command.Seal();
                 default -> throw new StorageException("A shard's entry holds an unknown command.");
@@ -48,6 +58,14 @@ record ShardEntry(long timestamp, List<Command> commands, ByteBuffer batches) {
             at += command.bytes();
         }
         return new ShardEntry(timestamp, commands, entry.slice(first, entry.limit() - first));
+    }
+
+    private static ByteBuffer batchAt(ByteBuffer entry, int at) {
+        int size = RecordBatch.size(entry, at);
+        if (size < RecordBatch.HEADER_BYTES) {
+            throw new StorageException("A shard's entry holds a batch that is shorter than its header.");
+        }
+        return entry.slice(at, size);
     }
 
     /** The batches of these commands of the entry, back to back. It copies only if some were left out. */

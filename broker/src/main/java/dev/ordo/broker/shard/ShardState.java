@@ -86,9 +86,13 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
     @Override
     public void restore(byte[] state) {
         ByteBuf in = Unpooled.wrappedBuffer(state);
-        StorageException.requireFormat("a shard's state", in.readByte(), VERSION);
-        sealed = in.readBoolean();
-        nowMillis = in.readLong();
-        producers.readFrom(in);
+        try {
+            StorageException.requireFormat("a shard's state", in.readByte(), VERSION);
+            sealed = in.readBoolean();
+            nowMillis = in.readLong();
+            producers.readFrom(in);
+        } catch (IndexOutOfBoundsException e) {
+            throw new StorageException("A shard's state is shorter than it declares.");
+        }
     }
 }
