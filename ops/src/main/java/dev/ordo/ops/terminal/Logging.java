@@ -15,8 +15,12 @@ import org.slf4j.LoggerFactory;
 public final class Logging extends ContextAwareBase implements Configurator {
     public static final String VARIABLE = "ORDO_LOG";
 
-    /** JRaft reports every election and unreachable peer as an error; what matters of that, the broker says itself. */
-    private static final String BROKER_LEVELS = "root=warn,dev.ordo=info,com.alipay=off,net.openhft=error";
+    /**
+     * JRaft reports every election and unreachable peer as an error; what matters of that, the broker says itself. Netty
+     * warns, with a stack trace, of a connection that arrives just as its port closes, and then rightly drops it.
+     */
+    private static final String BROKER_LEVELS =
+            "root=warn,dev.ordo=info,com.alipay=off,net.openhft=error,io.netty.bootstrap.ServerBootstrap=error";
 
     @Override
     public ExecutionStatus configure(LoggerContext context) {
