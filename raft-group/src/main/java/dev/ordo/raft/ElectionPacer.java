@@ -26,7 +26,7 @@ final class ElectionPacer implements AutoCloseable {
     private static final int REVIEW_MILLIS = 25;
     private static final int HURRIED_MILLIS = 100;
     /** Elections queue for the processor and the journal, so each one under way gives the others a little longer. */
-    private static final int MILLIS_PER_ELECTION = 2;
+    private static final int MILLIS_PER_ELECTION = 1;
     /** How long the others of a group that just opened leave the first try to its preferred leader. */
     private static final int HEAD_START_MILLIS = 1_000;
 

@@ -25,17 +25,14 @@ public final class Timers implements RaftTimerFactory {
             new ScheduledThreadPoolExecutor(1, new NamedThreadFactory("ordo-raft-timer-", true));
 
     private static final Timer PLAIN = new WorkerTimer(millis -> millis);
-    /** JRaft would have a candidate wait for the long timeout that its node was made with before it tries again. */
-    private static final Timer VOTE =
-            new WorkerTimer(millis -> ThreadLocalRandom.current().nextLong(300, 700));
-
+    
     static {
         CLOCK.setRemoveOnCancelPolicy(true);
     }
 
     @Override
     public Timer getVoteTimer(boolean shared, String name) {
-        return VOTE;
+        return new WorkerTimer(new VoteTimeouts());
     }
 
     @Override
@@ -66,6 +63,26 @@ public final class Timers implements RaftTimerFactory {
     @Override
     public Scheduler createScheduler(int threads, String name) {
         return new SharedScheduler();
+    }
+
+    /**
+     * How long one replica waits for votes, where JRaft would take the long timeout that the node was made with. It starts
+     * short, for a split vote, and doubles while elections keep failing, or a slow disk could never finish one.
+     */
+    private static final class VoteTimeouts implements LongUnaryOperator {
+        private static final long SHORTEST_MILLIS = 100;
+        private static final long LONGEST_MILLIS = 3_200;
+
+        private long millis = SHORTEST_MILLIS;
+        private long calmFromNanos = System.nanoTime();
+
+        @Override
+        public synchronized long applyAsLong(long configured) {
+            long now = System.nanoTime();
+            millis = now - calmFromNanos >= 0 ? SHORTEST_MILLIS : Math.min(2 * millis, LONGEST_MILLIS);
+            calmFromNanos = now + TimeUnit.MILLISECONDS.toNanos(3 * LONGEST_MILLIS);
+            return ThreadLocalRandom.current().nextLong(millis, 2 * millis + SHORTEST_MILLIS);
+        }
     }
 
     private record WorkerTimer(LongUnaryOperator delayMillis) implements Timer {
