@@ -9,7 +9,9 @@ import dev.ordo.client.Ordo;
 import dev.ordo.client.Topic;
 import dev.ordo.client.TopicSpec;
 import dev.ordo.storage.file.ForceHook;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -55,6 +57,28 @@ class FsyncTroubleTest {
             cluster.start(victim);
             cluster.awaitReady();
             assertThat(topic.tail().nextOffset()).isEqualTo(appended);
+        }
+    }
+
+    @Test
+    void aFailedFsyncOfTheScrubsRepairStopsTheBrokerToo(@TempDir Path temporary) throws Exception {
+        try (TestCluster cluster = new TestCluster(temporary.toRealPath(), 1)) {
+            cluster.send(1, "PUT", "/v1/topics/idle", "");
+            cluster.stop(1);
+            cluster.start(1);
+            cluster.awaitReady();
+            File[] shards =
+                    cluster.directory(1).resolve("replicas").toFile().listFiles((in, name) -> name.startsWith("shard"));
+            Path shard = shards[0].toPath();
+
+            try (ForceHook hook = new ForceHook(path -> {
+                if (path.startsWith(shard)) {
+                    throw new IOException("Input/output error");
+                }
+            })) {
+                Files.delete(shard.resolve("checkpoint"));
+                assertThatThrownBy(cluster.release(1).stopped()::join).hasMessageContaining("Input/output error");
+            }
         }
     }
 

@@ -11,6 +11,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,7 @@ final class TestCluster implements AutoCloseable {
                         .peers(addresses.subList(size, 2 * size))
                         .journalBytes(4 << 20)
                         .segmentBytes(1 << 20)
+                        .scrubInterval(Duration.ofSeconds(1))
                         .build()));
     }
 

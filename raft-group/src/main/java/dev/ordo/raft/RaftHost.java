@@ -74,6 +74,7 @@ public final class RaftHost implements AutoCloseable {
     private final Scrubber scrubber;
     private final ElectionPacer pacer;
     private final Conditions conditions;
+    private volatile Set<Integer> removing = Set.of();
 
     /**
      * Recovers the journal, and starts to answer the peers' Raft requests.
@@ -96,9 +97,9 @@ public final class RaftHost implements AutoCloseable {
         checkpointer = new Checkpointer(groups, journalBytes);
         journal = openJournal(journalBytes);
         conditions = new Conditions(brokerId, network, directory.space()::isLow, journalLag::isStalled);
-        copies = new RangeCopies(network, groups, events);
+        copies = new RangeCopies(network, groups, events, directory.space()::isLow);
         checkpointRepairs = new CheckpointRepairs(network, groups, copies, logOptions, events);
-        scrubber = new Scrubber(groups, events);
+        scrubber = new Scrubber(groups, events, this::fail);
         pacer = new ElectionPacer(network, groups);
         Inbound inbound = new Inbound(groups, pacer, conditions);
         network.serve(Service.RAFT_CONTROL, inbound);
@@ -155,7 +156,8 @@ public final class RaftHost implements AutoCloseable {
         NodeSettings settings = new NodeSettings(spec, storage, entries, network, inFlight);
         RaftGroup<R> group = new RaftGroup<>(spec, settings, votes, entries, log, checkpoints, conditions);
         settings.isSpared = broker -> conditions.isLowOnDisk(broker) && group.canSpareFullFollowers();
-        settings.setFsm(new Applier<>(stateMachine.apply(log), log, checkpoints, share, new GroupOwner(group)));
+        GroupOwner owner = new GroupOwner(group);
+        settings.setFsm(new Applier<>(stateMachine.apply(log), log, checkpoints, share, owner));
 
         Workers.register(
                 spec.name(), ((VertxInternal) vertx).createEventLoopContext().nettyEventLoop());
@@ -167,7 +169,7 @@ public final class RaftHost implements AutoCloseable {
         }
         groups.add(group);
         pacer.opened(group);
-        RangeRepair repair = new RangeRepair(group, copies, events);
+        RangeRepair repair = new RangeRepair(group, copies, events, owner::failed);
         log.watch(repair::found);
         repair.found(Damage.RECORDS); // A copy may have left holes.
         scrubber.opened(group);
@@ -190,17 +192,20 @@ public final class RaftHost implements AutoCloseable {
 
     /** Deletes replicas, open or not, and leaves tombstones so that they can never come back empty. Safe to repeat. */
     public void remove(Set<Integer> replicaNumbers) {
+        List<String> names = directory.replicas().stream()
+                .filter(name -> replicaNumbers.contains(GroupSpec.replicaNumberOf(name)))
+                .toList();
+        // On a full disk their threads may be waiting for the very space that this will free.
+        removing = Set.copyOf(replicaNumbers);
+        directory.space().stopWaitingIn(names.stream().map(directory::replica).toList());
         checkpointRepairs.cancel(replicaNumbers);
         close(groups.all().stream()
                 .filter(group -> replicaNumbers.contains(group.spec().self().number()))
                 .toList());
-        for (String name : directory.replicas()) {
-            int number = GroupSpec.replicaNumberOf(name);
-            if (replicaNumbers.contains(number)) {
-                // Tombstone first: after a crash in between, the replica must not open with its files gone.
-                journal.remove(number);
-                directory.deleteReplica(name);
-            }
+        for (String name : names) {
+            // Tombstone first: after a crash in between, the replica must not open with its files gone.
+            journal.remove(GroupSpec.replicaNumberOf(name));
+            directory.deleteReplica(name);
         }
     }
 
@@ -298,7 +303,7 @@ public final class RaftHost implements AutoCloseable {
 
         @Override
         public void failed(Throwable cause) {
-            fail(cause);
+            fail(cause instanceof DamagedDataException rot ? JournalEntries.damaged(rot) : cause);
         }
     }
 
@@ -330,7 +335,9 @@ public final class RaftHost implements AutoCloseable {
 
         @Override
         public void failed(Throwable cause) {
-            fail(cause);
+            if (!removing.contains(group.spec().self().number())) {
+                fail(cause);
+            }
         }
     }
 }

@@ -61,7 +61,7 @@ final class RangeCopier extends SnapshotCopier {
             } else if (cancelled) {
                 setError(RaftError.ECANCELED, "The copy was cancelled");
             } else {
-                pause("no replica supplied the next records");
+                pause("no replica supplied the next records, or there is no room for them");
             }
         } catch (UncheckedIOException e) {
             // This code stops the node, as a failed write or fsync must.
@@ -72,7 +72,7 @@ final class RangeCopier extends SnapshotCopier {
     }
 
     private void pause(String reason) {
-        LOG.info(
+        LOG.debug(
                 "A copy from broker {} stopped, and will resume: {}",
                 offer.source().broker(),
                 reason);

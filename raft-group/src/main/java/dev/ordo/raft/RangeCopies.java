@@ -51,11 +51,13 @@ final class RangeCopies {
     private final PeerNetwork network;
     private final OpenGroups groups;
     private final RaftHost.Events events;
+    private final BooleanSupplier lowOnDisk;
     private final Semaphore fetches = new Semaphore(4, true);
     /** When the throttle has paid for everything fetched so far. */
     private final AtomicLong paidUntilNanos = new AtomicLong(System.nanoTime());
 
-    RangeCopies(PeerNetwork network, OpenGroups groups, RaftHost.Events events) {
+    RangeCopies(PeerNetwork network, OpenGroups groups, RaftHost.Events events, BooleanSupplier lowOnDisk) {
+        this.lowOnDisk = lowOnDisk;
         this.network = network;
         this.groups = groups;
         this.events = events;
@@ -68,7 +70,8 @@ final class RangeCopies {
         long end = offer.checkpoint().nextOffset();
         long next = staging.nextOffset();
         long unforced = 0;
-        while (next < end && !cancelled.getAsBoolean()) {
+        // A copy can be larger than the disk, and must leave the margin that everything else here lives on.
+        while (next < end && !cancelled.getAsBoolean() && !lowOnDisk.getAsBoolean()) {
             Supply supply = fetch(sources, new OffsetRange(next, end), throttled);
             if (supply.excerpts().isEmpty()) {
                 if (supply.damaged() == 0) {

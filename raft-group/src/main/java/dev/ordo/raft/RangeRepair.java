@@ -8,6 +8,7 @@ import dev.ordo.storage.log.ShardLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +26,7 @@ final class RangeRepair {
     private final ShardLog log;
     private final RangeCopies copies;
     private final RaftHost.Events events;
+    private final Consumer<Throwable> failed;
 
     /** Owns the fields below. */
     private final InOrder inOrder = new InOrder();
@@ -32,7 +34,8 @@ final class RangeRepair {
     private List<OffsetRange> counted = List.of();
     private long attempts;
 
-    RangeRepair(RaftGroup<?> group, RangeCopies copies, RaftHost.Events events) {
+    RangeRepair(RaftGroup<?> group, RangeCopies copies, RaftHost.Events events, Consumer<Throwable> failed) {
+        this.failed = failed;
         this.group = group;
         this.copies = copies;
         this.events = events;
@@ -66,7 +69,7 @@ final class RangeRepair {
             }
         } catch (RuntimeException e) {
             if (log.isOpen()) {
-                events.failed(e);
+                failed.accept(e);
             }
         }
     }

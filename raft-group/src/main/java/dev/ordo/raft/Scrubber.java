@@ -10,6 +10,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,9 +28,11 @@ final class Scrubber {
     private final Scrub scrub = new Scrub(this::pace);
     private final OpenGroups groups;
     private final RaftHost.Events events;
+    private final Consumer<Throwable> failed;
     private volatile long intervalMillis;
 
-    Scrubber(OpenGroups groups, RaftHost.Events events) {
+    Scrubber(OpenGroups groups, RaftHost.Events events, Consumer<Throwable> failed) {
+        this.failed = failed;
         this.groups = groups;
         this.events = events;
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
@@ -71,13 +74,24 @@ final class Scrubber {
                         "Writing the checkpoint of {} again, because its file is damaged or gone",
                         group.spec().name());
                 events.damageFound(DamagedPart.CHECKPOINT);
-                group.checkpoints().storeAgain();
-                events.repaired(DamagedPart.CHECKPOINT);
+                storeAgain(group);
             }
             scrub.check(group.log());
         } catch (RuntimeException e) {
             if (group.log().isOpen() && !thread.isShutdown()) {
                 LOG.warn("Cannot check {} for damage: {}", group.spec().name(), e.getMessage());
+            }
+        }
+    }
+
+    /** Unlike a read that fails, a write that fails stops the broker. */
+    private void storeAgain(RaftGroup<?> group) {
+        try {
+            group.checkpoints().storeAgain();
+            events.repaired(DamagedPart.CHECKPOINT);
+        } catch (RuntimeException e) {
+            if (groups.withNumber(group.spec().self().number()) != null) {
+                failed.accept(e);
             }
         }
     }

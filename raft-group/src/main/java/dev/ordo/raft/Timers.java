@@ -25,7 +25,7 @@ public final class Timers implements RaftTimerFactory {
             new ScheduledThreadPoolExecutor(1, new NamedThreadFactory("ordo-raft-timer-", true));
 
     private static final Timer PLAIN = new WorkerTimer(millis -> millis);
-    
+
     static {
         CLOCK.setRemoveOnCancelPolicy(true);
     }

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.ordo.storage.file.Room;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
@@ -59,6 +60,11 @@ public final class DiskSpace {
     /** Makes the calls that wait for space fail, now and from now on. Call it first when stopping. */
     public void stopWaiting() {
         room.endWaits();
+    }
+
+    /** The same for the folders of replicas that are about to be deleted, whose waiting could hold up just that. */
+    public void stopWaitingIn(List<Path> folders) {
+        room.endWaitsIn(folders);
     }
 
     private void watch() {

@@ -47,6 +47,8 @@ final class SetAside {
         Path done = root.resolve("set-aside-" + old.directoryId());
         Disk.create(root, () -> Files.move(pending, done));
         Disk.forceDirectory(root);
-        LOG.warn("The old data is now in {}. Delete that folder once the cluster is healthy.", done);
+        LOG.warn(
+                "The old data is now in {}. The refill needs as much space again: move that folder elsewhere if the disk is short, and delete it once the cluster is healthy.",
+                done);
     }
 }

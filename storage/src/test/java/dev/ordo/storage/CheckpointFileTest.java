@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class CheckpointFileTest {
@@ -44,5 +46,14 @@ class CheckpointFileTest {
         assertThatThrownBy(new CheckpointFile(replica)::load)
                 .isExactlyInstanceOf(StorageException.class)
                 .hasMessageContaining("run a newer Ordo");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFileThatOpensButCannotBeReadIsDamaged(@TempDir Path folder) throws IOException {
+        // Nothing is mapped at address 0, so reading this process's memory from there fails as a bad sector does.
+        Files.createSymbolicLink(folder.resolve("checkpoint"), Path.of("/proc/self/mem"));
+
+        assertThatThrownBy(new CheckpointFile(folder)::load).isInstanceOf(DamagedDataException.class);
     }
 }

@@ -102,6 +102,18 @@ class FullDiskTest {
     }
 
     @Test
+    void aReplicaThatWaitsForSpaceCanBeDeletedToMakeSome() throws IOException {
+        CompletableFuture<Void> appends = startWaitingAppends();
+
+        directory.space().stopWaitingIn(List.of(directory.replica("a")));
+
+        assertThatThrownBy(appends::join).hasCauseInstanceOf(OutOfSpaceException.class);
+        log.close();
+        directory.deleteReplica("a");
+        assertThat(directory.replicas()).isEmpty();
+    }
+
+    @Test
     void stoppingEndsTheWaitAndTheNextStartWorksOnTheFullDisk() throws IOException {
         append(journal.log(1));
         CompletableFuture<Void> appends = startWaitingAppends();

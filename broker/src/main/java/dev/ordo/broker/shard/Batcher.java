@@ -162,6 +162,9 @@ final class Batcher {
             resources.release(bytes);
             resources.committed(records, bytes, System.nanoTime() - sinceNanos);
             for (int i = 0; i < replies.size(); i++) {
+                if (answers.get(i) instanceof Message.Appended appended && appended.duplicate()) {
+                    resources.answeredDuplicate();
+                }
                 replies.get(i).complete(answers.get(i));
             }
         }

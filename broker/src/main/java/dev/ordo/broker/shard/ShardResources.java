@@ -1,5 +1,6 @@
 package dev.ordo.broker.shard;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,12 +21,16 @@ public final class ShardResources implements AutoCloseable {
     private final ScheduledThreadPoolExecutor timer = threads(1, "ordo-shard-timer");
     private final ScheduledThreadPoolExecutor readers = threads(4, "ordo-shard-read");
     private final Timer latency;
+    private final Counter duplicates;
     private final DistributionSummary entryRecords;
     private final DistributionSummary entryBytes;
 
     public ShardResources(MeterRegistry meters) {
         latency = Timer.builder("ordo.entry.latency")
                 .description("From the arrival of an entry's first append until the entry is committed and applied")
+                .register(meters);
+        duplicates = Counter.builder("ordo.append.duplicates")
+                .description("Retries of a batch that was already written, which got its first answer")
                 .register(meters);
         entryRecords = DistributionSummary.builder("ordo.entry.records")
                 .description("Records per Raft entry that this broker committed as leader, retries included")
@@ -56,6 +61,10 @@ public final class ShardResources implements AutoCloseable {
         latency.record(nanos, TimeUnit.NANOSECONDS);
         entryRecords.record(records);
         entryBytes.record(bytes);
+    }
+
+    void answeredDuplicate() {
+        duplicates.increment();
     }
 
     /** The task must not block. */

@@ -11,6 +11,7 @@ public final class ForceHook implements AutoCloseable {
 
     private final Disk.Forcer real = Disk.forcer;
 
+    @SuppressWarnings("StaticAssignmentInConstructor") // The seam is static, and close() puts it back.
     public ForceHook(Before before) {
         Disk.forcer = (path, channel, metadata) -> {
             before.forcing(path);

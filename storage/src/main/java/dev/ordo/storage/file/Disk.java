@@ -3,7 +3,9 @@ package dev.ordo.storage.file;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.READ;
 
+import dev.ordo.storage.DamagedDataException;
 import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -115,8 +117,18 @@ public final class Disk {
         return call(file, () -> {
             try (FileInputStream source = new FileInputStream(file.toFile())) {
                 return source.readAllBytes();
+            } catch (IOException e) {
+                throw damageUnlessUnopened(file, e);
             }
         });
+    }
+
+    /** A read that fails in an open file has met a bad block. Opening can fail for harmless reasons, and is thrown again. */
+    public static DamagedDataException damageUnlessUnopened(Path file, IOException failure) throws IOException {
+        if (failure instanceof FileNotFoundException) {
+            throw failure;
+        }
+        return new DamagedDataException(file + " cannot be read: " + failure.getMessage());
     }
 
     /** Replaces a file durably. A crash leaves the old content or the new. */

@@ -40,6 +40,7 @@ public final class Room implements AutoCloseable {
     private boolean ranOutSinceMeasured;
     private boolean waitLogged;
     private boolean waitsEnded;
+    private List<Path> abandoned = List.of();
 
     /** Covers a directory until it is closed. Creates nothing yet. */
     public Room(Path root) {
@@ -108,7 +109,7 @@ public final class Room implements AutoCloseable {
 
     @SuppressWarnings("WaitNotInLoop") // The loop is the caller's, whose step is the condition.
     private synchronized boolean pause(Path subject) {
-        if (waitsEnded) {
+        if (waitsEnded || abandoned.stream().anyMatch(subject::startsWith)) {
             return false;
         }
         if (!waitLogged) {
@@ -165,6 +166,12 @@ public final class Room implements AutoCloseable {
     /** Makes steps fail instead of waiting, those that wait now included. They can still use the reserve. */
     public synchronized void endWaits() {
         waitsEnded = true;
+        notifyAll();
+    }
+
+    /** The same, for the steps in these folders alone, until it is called again. */
+    public synchronized void endWaitsIn(List<Path> folders) {
+        abandoned = List.copyOf(folders);
         notifyAll();
     }
 

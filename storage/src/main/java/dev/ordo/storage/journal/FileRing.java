@@ -3,6 +3,7 @@ package dev.ordo.storage.journal;
 import dev.ordo.storage.file.Disk;
 import dev.ordo.storage.file.OutOfSpaceException;
 import dev.ordo.storage.file.Room;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -210,7 +211,13 @@ final class FileRing {
             return null;
         }
         try {
-            ByteBuffer bytes = Disk.call(file.path(), () -> Disk.read(file.path(), position, entry.size()));
+            ByteBuffer bytes = Disk.call(file.path(), () -> {
+                try {
+                    return Disk.read(file.path(), position, entry.size());
+                } catch (IOException e) {
+                    throw Disk.damageUnlessUnopened(file.path(), e);
+                }
+            });
             if (!readable.containsKey(turn)) {
                 return null;
             }

@@ -4,6 +4,7 @@ import dev.ordo.storage.file.Disk;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,12 +13,14 @@ final class FrameReader implements AutoCloseable {
     private static final int SCAN_BYTES = 256 << 10;
 
     private final RandomAccessFile source;
+    private final Path path;
     private final long length;
     private final long salt;
     private ByteBuffer buffer = ByteBuffer.allocate(Frame.BLOCK);
 
     FrameReader(JournalFile file, long salt) throws IOException {
         this.source = new RandomAccessFile(file.path().toFile(), "r");
+        this.path = file.path();
         this.length = file.length();
         this.salt = salt;
     }
@@ -54,7 +57,11 @@ final class FrameReader implements AutoCloseable {
         if (buffer.capacity() < bytes) {
             buffer = ByteBuffer.allocate(bytes + bytes / 4);
         }
-        return Disk.read(source, position, buffer.clear().limit(bytes));
+        try {
+            return Disk.read(source, position, buffer.clear().limit(bytes));
+        } catch (IOException e) {
+            throw Disk.damageUnlessUnopened(path, e);
+        }
     }
 
     @Override

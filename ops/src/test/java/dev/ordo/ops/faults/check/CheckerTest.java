@@ -25,6 +25,7 @@ import static dev.ordo.ops.faults.history.Verdict.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ordo.ops.faults.history.Content;
+import dev.ordo.ops.faults.history.Operation;
 import dev.ordo.ops.faults.history.Run;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -199,6 +200,15 @@ class CheckerTest {
     @Test
     void aReaderIsToldTooSoonThatItHasCaughtUp() {
         assertThat(story.append(0, 2, 0).readToTail(0, 0).read(1, 1).endsWith(0, 1))
+                .containsOnly(STALE_TAIL);
+    }
+
+    @Test
+    void aReaderOfTheLastRecordsIsToldThatThereAreNone() {
+        assertThat(story.append(0, 2, 0)
+                        .readToTail(Operation.Read.ANYWHERE)
+                        .read(0, 0, 1)
+                        .endsWith(0, 1))
                 .containsOnly(STALE_TAIL);
     }
 

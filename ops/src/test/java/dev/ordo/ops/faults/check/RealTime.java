@@ -40,8 +40,8 @@ final class RealTime {
             evidence.found(STALE_TAIL, "%s, after %s", tail, proof);
         } else if (operation instanceof Read read
                 && read.caughtUp()
-                && read.next() != Read.ANYWHERE
-                && read.next() < length) {
+                // An empty page of the last records says that the log is empty.
+                && Math.max(read.next(), 0) < length) {
             evidence.found(STALE_TAIL, "%s, after %s", read, proof);
         }
     }

@@ -5,6 +5,7 @@ public enum Effect {
     LEADER_CHANGES("ordo_elections_won_total"),
     LOG_TRUNCATIONS("ordo_log_truncations_total"),
     RECORDS_COPIED("ordo_copied_records_total"),
+    DEDUPLICATED_RETRIES("ordo_append_duplicates_total"),
     /** Those that took a copy from a peer. */
     REPAIRS("ordo_damage_repaired_total\\{part=\"(records|checkpoint)\"}"),
     /** Read from the data directories, since no one process sees them all. */

@@ -55,6 +55,7 @@ public enum Fault {
         return switch (effect) {
             case LEADER_CHANGES -> KILL_LEADER;
             case LOG_TRUNCATIONS -> PARTITION;
+            case DEDUPLICATED_RETRIES -> LOSE_CLIENT_REPLIES;
             case RECORDS_COPIED, NEW_INCARNATIONS -> WIPE;
             case REPAIRS -> CORRUPT_SHARD_LOG;
         };
