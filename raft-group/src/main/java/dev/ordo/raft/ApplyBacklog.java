@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * applies that are still running, a group's disk thread waits for its own to end, which holds back the acknowledgement.
  */
 final class ApplyBacklog {
-    private static final long LIMIT_BYTES = 48 << 20;
+    private static final long LIMIT_BYTES = 32 << 20;
 
     private final AtomicLong total = new AtomicLong();
 

@@ -9,8 +9,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * only their number per group, so one slow broker and a few hundred groups would fill the heap.
  */
 final class EntriesInFlight {
-    private static final long CONGESTED_BYTES = 48 << 20;
-    private static final long MAX_BYTES_PER_BROKER = 80 << 20;
+    private static final long CONGESTED_BYTES = 32 << 20;
+    private static final long MAX_BYTES_PER_BROKER = 40 << 20;
 
     private final AtomicLong total = new AtomicLong();
     private final Map<Integer, AtomicLong> byBroker = new ConcurrentHashMap<>();

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
  * on the heap until the leader's own write ends, so a disk that stalls would fill the heap with nothing to slow it.
  */
 final class JournalLag {
-    private static final long LIMIT_BYTES = 48 << 20;
+    private static final long LIMIT_BYTES = 32 << 20;
     private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private record Ahead(GroupLog log, long index, int bytes, long sinceNanos) {}

@@ -75,8 +75,8 @@ final class NodeSettings extends NodeOptions {
         // These two pools have no queue, and a task that they reject ends a follower's heartbeats for good.
         System.setProperty("jraft.rpc.closure.threadpool.size.max", "100000");
         System.setProperty("jraft.internal.closure.threadpool.size.max", "100000");
-        // Spare send buffers, of a few MiB each.
-        System.setProperty("jraft.max_collector_size_per_thread", "16");
+        // Spare send buffers are up to 4 MiB each, and every worker that has ever sent would keep its own.
+        System.setProperty("jraft.max_collector_size_per_thread", "0");
         System.setProperty("jraft.append.entries.threads.send", "1");
     }
 

@@ -25,10 +25,10 @@ public record Budgets(
 
     public static Budgets defaults() {
         return new Budgets(
-                new Budget(96 << 20),
                 new Budget(64 << 20),
+                new Budget(48 << 20),
                 new Budget(96 << 20),
-                new Budget(64 << 20),
+                new Budget(48 << 20),
                 new Budget(50_000),
                 new Budget(10_000));
     }

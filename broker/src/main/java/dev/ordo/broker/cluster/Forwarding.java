@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 /** Both ends of the hop from the broker that a client chose to the shard's leader. It carries the clients' own frames. */
 final class Forwarding {
     private static final int TIMEOUT_MILLIS = 15_000;
-    private static final int MAX_UNSENT_BYTES = 32 << 20;
+    private static final int MAX_UNSENT_BYTES = 16 << 20;
 
     private final LocalReplicas replicas;
     private final PeerNetwork network;
@@ -64,8 +64,9 @@ final class Forwarding {
     /** Never forwards again, so brokers that disagree on the leader cannot pass a request round. */
     private void serve(ByteBuf body, Consumer<Payload> reply) {
         Frame frame = FrameCodec.read(ByteBuffer.wrap(ByteBufUtil.getBytes(body)));
+        int id = frame.id(); // A callback that held the frame would keep its batch on the heap.
         if (!(frame.message() instanceof Message.LogRequest request)) {
-            CompletableFuture<Message.Reply> cancelled = waitingFetches.get(frame.id());
+            CompletableFuture<Message.Reply> cancelled = waitingFetches.get(id);
             if (cancelled != null) {
                 cancelled.complete(Refusals.NO_LEADER);
             }
@@ -76,14 +77,11 @@ final class Forwarding {
         CompletableFuture<Message.Reply> answer =
                 local == null ? CompletableFuture.completedFuture(Refusals.NO_LEADER) : local.serve(request);
         if (request instanceof Message.Fetch) {
-            waitingFetches.put(frame.id(), answer);
+            waitingFetches.put(id, answer);
         }
         answer.thenAccept(message -> {
-            waitingFetches.remove(frame.id(), answer);
-            reply.accept(
-                    message instanceof Message.Records records
-                            ? withinBudget(frame.id(), records)
-                            : payload(frame.id(), message));
+            waitingFetches.remove(id, answer);
+            reply.accept(message instanceof Message.Records records ? withinBudget(id, records) : payload(id, message));
         });
     }
 

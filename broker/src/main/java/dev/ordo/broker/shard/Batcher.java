@@ -28,6 +28,8 @@ final class Batcher {
 
     static final int MAX_ENTRIES_IN_FLIGHT = 6;
     static final int PIPELINED_BYTES = 128 << 10;
+    /** Each byte in flight is on the heap once more for each follower. */
+    static final int MAX_BYTES_IN_FLIGHT = 8 << 20;
     /** Bounds the tags of commands that have no batch to count. */
     private static final int MAX_COMMANDS = 65_536;
 
@@ -38,6 +40,7 @@ final class Batcher {
     private long queuedBytes;
     private long queuedRecords;
     private int entriesInFlight;
+    private long bytesInFlight;
     private boolean lingering;
 
     Batcher(Proposer group, BatchSettings settings, ShardResources resources) {
@@ -81,6 +84,7 @@ final class Batcher {
         }
         Entry entry = takeEntry();
         entriesInFlight++;
+        bytesInFlight += entry.bytes;
         CompletableFuture<List<Message.Reply>> applied =
                 group.propose(ShardEntry.encode(System.currentTimeMillis(), entry.commands));
         // The requests' buffers would otherwise stay on the heap, beside their copy, for the whole round.
@@ -88,6 +92,7 @@ final class Batcher {
         return () -> applied.whenComplete((replies, failure) -> {
             synchronized (this) {
                 entriesInFlight--;
+                bytesInFlight -= entry.bytes;
             }
             pump();
             if (failure == null) {
@@ -99,7 +104,7 @@ final class Batcher {
     }
 
     private boolean isDue() {
-        if (entriesInFlight >= MAX_ENTRIES_IN_FLIGHT) {
+        if (entriesInFlight >= MAX_ENTRIES_IN_FLIGHT || bytesInFlight >= MAX_BYTES_IN_FLIGHT) {
             return false;
         }
         if (queuedBytes >= settings.maxBytes() || queuedRecords >= settings.maxRecords()) {

@@ -13,8 +13,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** What all shards of a broker share: memory for waiting appends, a timer, threads for disk reads, and meters. */
 public final class ShardResources implements AutoCloseable {
-    /** More than one front end admits. Only appends that several brokers forward to one leader can reach it. */
-    private static final long MAX_WAITING_BYTES = 96 << 20;
+    /** More than the streams of one front end admit, which are slowed and not refused. */
+    private static final long MAX_WAITING_BYTES = 64 << 20;
 
     private final AtomicLong waitingBytes = new AtomicLong();
 

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The requests of one stream that await their replies. Each gets one attempt: retrying is the client's business. */
 final class Requests {
     /** Half the broker's budget, so that one producer cannot stop all others. */
-    private static final int MAX_BYTES = 32 << 20;
+    private static final int MAX_BYTES = 24 << 20;
 
     /** Charged for every request, which bounds their number as well as their bytes. */
     private static final int BYTES_PER_REQUEST = 2 << 10;

@@ -55,6 +55,13 @@ class BatcherTest implements Batcher.Proposer {
     }
 
     @Test
+    void theBytesInFlightAreBoundedToo() {
+        submit(batcher(0, 1_000, 1 << 20), 3, "v".repeat(Batcher.MAX_BYTES_IN_FLIGHT / 2));
+
+        assertThat(entries).hasSize(2);
+    }
+
+    @Test
     void theLimitsBoundMergingButNeverRefuseAnAppend() {
         Batcher batcher = batcher(0, 2, 1 << 20);
         submit(batcher, 3, "v");

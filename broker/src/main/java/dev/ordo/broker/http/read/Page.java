@@ -30,7 +30,7 @@ final class Page {
     private final ByteBuf out = Unpooled.buffer();
     private final JsonGenerator json;
     private final RecordWriter writer;
-    private final RecordFields record = new RecordFields();
+
     private int records;
     private boolean full;
 
@@ -69,10 +69,12 @@ final class Page {
     long add(int log, long offset, List<Span> spans) throws IOException {
         int shard = target.showsShards() ? target.shard(log) : RecordWriter.NO_SHARD;
         long next = offset;
+        // Not a field: it points into a span, which can be many times the page and must not live as long.
+        RecordFields record = new RecordFields();
         for (Span span : spans) {
             RecordCursor stored = new RecordCursor(span);
             stored.skipTo(next);
-            while (!full && stored.next() && add(shard, span.timestamp(), stored)) {
+            while (!full && stored.next() && add(shard, span.timestamp(), stored, record)) {
                 next = stored.offset() + 1;
             }
         }
@@ -95,7 +97,7 @@ final class Page {
         return new Response(200, Response.JSON, BufferInternal.buffer(out));
     }
 
-    private boolean add(int shard, long timestamp, RecordCursor stored) throws IOException {
+    private boolean add(int shard, long timestamp, RecordCursor stored, RecordFields record) throws IOException {
         int before = size();
         record.clear();
         view(record.key(), stored.array(), stored.keyOffset(), stored.keyLength());
