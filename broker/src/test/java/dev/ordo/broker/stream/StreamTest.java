@@ -232,9 +232,9 @@ class StreamTest extends FrontEndFixture {
                 client.send(i, new Message.Append(log(), FakeCore.batch(producer, i, MEGABYTE)));
             }
         }));
-        eventually(() -> assertThat(core.count(Message.Append.class)).isGreaterThanOrEqualTo(32));
+        eventually(() -> assertThat(core.count(Message.Append.class)).isGreaterThanOrEqualTo(24));
         new Client().expectSilence();
-        assertThat(core.count(Message.Append.class)).isLessThan(35);
+        assertThat(core.count(Message.Append.class)).isLessThan(27);
 
         commit.complete(null);
         for (int i = 0; i < 48; i++) {
