@@ -1,5 +1,6 @@
 package dev.ordo.ops.pipe;
 
+import dev.ordo.broker.recordjson.Lines;
 import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.RecordReader;
 import dev.ordo.broker.recordjson.ValueReader;
@@ -74,6 +75,7 @@ final class RecordInput {
                 return false;
             }
         } while (isJson && lines.isBlank());
+        lines.requireWhole();
 
         if (format == Format.JSONL) {
             RecordReader.IGNORING_POSITION.read(lines.array(), lines.start(), lines.length(), record);

@@ -1,4 +1,4 @@
-package dev.ordo.ops.pipe;
+package dev.ordo.broker.recordjson;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -20,14 +20,14 @@ class LinesTest {
     private static final int LIMIT = 1 << 20;
 
     @Test
-    void linesEndWithLfOrCrLfOrTheInput() throws IOException {
+    void linesEndWithLfOrCrLfOrTheInput() {
         assertThat(linesOf("a\nb\r\n\n\r\nc\rd")).containsExactly("a", "b", "", "", "c\rd");
         assertThat(linesOf("a\n")).containsExactly("a");
         assertThat(linesOf("")).isEmpty();
     }
 
     @Test
-    void onlyALeadingByteOrderMarkIsDropped() throws IOException {
+    void onlyALeadingByteOrderMarkIsDropped() {
         assertThat(linesOf(BYTE_ORDER_MARK + "a\n" + BYTE_ORDER_MARK + "b"))
                 .containsExactly("a", BYTE_ORDER_MARK + "b");
         assertThat(linesOf(BYTE_ORDER_MARK)).isEmpty();
@@ -40,11 +40,22 @@ class LinesTest {
     }
 
     @Test
-    void aLineMayFillTheLimitButNotPassIt() throws IOException {
+    void aLineMayFillTheLimitButNotPassIt() {
         String longest = "x".repeat(LIMIT);
 
         assertThat(linesOf(BYTE_ORDER_MARK + longest + "\r\ny")).containsExactly(longest, "y");
         assertThatThrownBy(() -> linesOf(longest + "x\n")).hasMessageContaining("longer than 1MiB");
+    }
+
+    @ParameterizedTest(name = "{0} bytes")
+    @ValueSource(ints = {LIMIT + 1, 2 * LIMIT, 5 * LIMIT})
+    void theLinesAfterOneThatIsTooLongCanBeRead(int length) {
+        byte[] text = ("x".repeat(length) + "\nb\nc").getBytes(ISO_8859_1);
+        Lines lines = new Lines(new ByteArrayInputStream(text), LIMIT);
+
+        assertThat(lines.next()).isTrue();
+        assertThatThrownBy(lines::requireWhole).hasMessageContaining("longer than");
+        assertThat(readAll(lines)).containsExactly("b", "c");
     }
 
     @Test
@@ -65,7 +76,7 @@ class LinesTest {
     }
 
     @Test
-    void aWholeLineIsGivenWithoutWaitingForMore() throws IOException {
+    void aWholeLineIsGivenWithoutWaitingForMore() {
         InputStream typed = new ByteArrayInputStream(new byte[] {'a', '\n'}) {
             @Override
             public synchronized int read(byte[] into, int from, int count) {
@@ -79,7 +90,7 @@ class LinesTest {
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(ints = {1, 2, 3})
-    void anyBytesSurviveHoweverReadsAreCut(int seed) throws IOException {
+    void anyBytesSurviveHoweverReadsAreCut(int seed) {
         Random random = new Random(seed);
         List<String> lines = new ArrayList<>(List.of("first"));
         StringBuilder text = new StringBuilder("first\n");
@@ -100,14 +111,23 @@ class LinesTest {
         assertThat(readAll(choppy)).isEqualTo(lines);
     }
 
-    private static List<String> linesOf(String bytes) throws IOException {
-        return readAll(new ByteArrayInputStream(bytes.getBytes(ISO_8859_1)));
+    private static List<String> linesOf(String bytes) {
+        byte[] text = bytes.getBytes(ISO_8859_1);
+        List<String> streamed = readAll(new ByteArrayInputStream(text));
+        assertThat(readAll(new Lines(Arrays.copyOf(text, text.length + 9), text.length)))
+                .as("the same text in an array")
+                .isEqualTo(streamed);
+        return streamed;
     }
 
-    private static List<String> readAll(InputStream in) throws IOException {
-        Lines lines = new Lines(in, LIMIT);
+    private static List<String> readAll(InputStream in) {
+        return readAll(new Lines(in, LIMIT));
+    }
+
+    private static List<String> readAll(Lines lines) {
         List<String> all = new ArrayList<>();
         while (lines.next()) {
+            lines.requireWhole();
             all.add(new String(lines.array(), lines.start(), lines.length(), ISO_8859_1));
         }
         return all;
