@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * readers never take the lock that those three hold.
  */
 public final class ShardLog implements AutoCloseable {
-    private final long startOffset;
+    private volatile long startOffset;
     private final SegmentChain chain;
     private final Staging staging;
     private final Patches patches;
@@ -102,6 +102,20 @@ public final class ShardLog implements AutoCloseable {
         }
         nextOffset = excerpt.nextOffset();
         return excerpt;
+    }
+
+    /**
+     * Drops the records before an offset, which may be inside an excerpt. Does no I/O, and nothing at all if the log starts
+     * there or later. The files go once a checkpoint no longer lists them.
+     *
+     * @throws IllegalArgumentException if the offset is beyond {@link #nextOffset}
+     */
+    public synchronized void trim(long before) {
+        requireOpen();
+        if (before > nextOffset) {
+            throw new IllegalArgumentException("the log ends at " + nextOffset + " and cannot start at " + before);
+        }
+        startOffset = Math.max(startOffset, before);
     }
 
     /** The log as it is now. Does no I/O. */
