@@ -65,7 +65,8 @@ public final class CompareCommand implements Callable<Integer> {
         Comparison comparison =
                 new Comparison(options.workloads(true), options.schedule(USUAL), options.data(), terminal::say);
         List<Contender> contenders = contenders();
-        if (!Files.isDirectory(out) || !Files.isWritable(out)) {
+        Files.createDirectories(out);
+        if (!Files.isWritable(out)) {
             throw Failure.usage("--out must be a directory that can be written to, and " + out + " is not");
         }
         Signals.interruptThisThread();

@@ -86,7 +86,7 @@ final class KafkaService implements Service {
     }
 
     @Override
-    public Writer writer(String topic, Map<String, String> choice) {
+    public Writer writer(String topic, Workload workload, Map<String, String> choice) {
         Map<String, Object> settings = clientSettings();
         settings.put("acks", "all");
         settings.put("enable.idempotence", "true");

@@ -15,14 +15,16 @@ final class ProducerSweep {
     static List<Map<String, String>> of(Workload workload) {
         return switch (workload) {
             case BULK_GLOBAL ->
-                List.of(choice(1000, 10, 64), choice(256, 5, 32), choice(64, 5, 32), choice(4000, 20, 128));
-            case BULK_SHARDED, BULK_LARGE ->
+                List.of(choice(1000, 10, 64), choice(256, 5, 32), choice(4000, 20, 128), choice(8000, 50, 256));
+            case BULK_SHARDED, BULK_LARGE, REPLAY, REPLAY_UNCACHED ->
                 List.of(choice(256, 20, 64), choice(1000, 100, 128), choice(512, 50, 64), choice(64, 5, 32));
             case WIDE_BULK ->
                 List.of(choice(128, 300, 192), choice(256, 1000, 256), choice(64, 100, 96), choice(16, 20, 32));
             case ONE_WRITER -> List.of(choice(16, 0, 32), choice(1, 0, 32));
             case MANY_WRITERS -> List.of(choice(16, 0, 32), choice(16, 1, 32), choice(16, 2, 32), choice(16, 5, 32));
             case STEADY -> List.of(choice(64, 5, 32), choice(64, 0, 32), choice(64, 2, 32), choice(128, 15, 64));
+            case HTTP_BATCH, HTTP_SINGLE, ONE_READER, FAN_OUT ->
+                throw new IllegalArgumentException("Kafka has no HTTP for " + workload);
             case FAILOVER, FAILOVER_PAUSE, WIDE_FAILOVER, WIDE_FAILOVER_PAUSE -> List.of(Map.of());
         };
     }

@@ -12,13 +12,16 @@ import picocli.CommandLine.Option;
 
 /** The options that {@code ordo bench} and {@code compare} share. */
 public final class BenchOptions {
+    private static final long QUICK_BACKLOG_BYTES = 256L << 20;
+
     @Option(
             names = "--workload",
             split = ",",
             paramLabel = "NAME",
             description =
-                    "bulk-global, bulk-sharded, bulk-large, one-writer, many-writers, steady, wide-bulk or failover."
-                            + " Default: all of those. Only if named: failover-pause, wide-failover and wide-failover-pause.")
+                    "bulk-global, bulk-sharded, bulk-large, one-writer, many-writers, steady, wide-bulk, http-batch,"
+                            + " http-single, one-reader, fan-out, replay, replay-uncached or failover. Default: all of those."
+                            + " Only if named: failover-pause, wide-failover and wide-failover-pause.")
     List<String> workloads = new ArrayList<>();
 
     @Option(names = "--quick", description = "Short stages and one run: a check, not a measurement.")
@@ -67,7 +70,8 @@ public final class BenchOptions {
                 Objects.requireNonNullElse(warmUp, base.warmUp()),
                 base.sweep(),
                 Objects.requireNonNullElse(measure, base.measure()),
-                Objects.requireNonNullElse(runs, base.runs()));
+                Objects.requireNonNullElse(runs, base.runs()),
+                quick ? QUICK_BACKLOG_BYTES : base.backlogBytes());
         if (chosen.runs() < 1 || chosen.measure().isZero()) {
             throw Failure.usage("--runs and --measure must be above zero");
         }

@@ -1,7 +1,9 @@
 package dev.ordo.ops.bench;
 
 import dev.ordo.ops.bench.Result.Trial;
+import dev.ordo.ops.bench.Workload.Variant;
 import dev.ordo.ops.terminal.Signals;
+import dev.ordo.protocol.Units;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,11 +46,33 @@ final class Benchmark {
     }
 
     Result measure(Workload workload) throws IOException, InterruptedException {
+        return workload.variant() instanceof Variant.Replay replay
+                ? measureReplay(workload, new Replay(service, scratch, replay.cached(), READER_PATIENCE))
+                : measureLoad(workload);
+    }
+
+    private Result measureReplay(Workload workload, Replay replay) throws IOException, InterruptedException {
+        try (Stage stage = new Stage(workload)) {
+            progress.accept("%s: writing %s".formatted(workload, Units.formatSize(schedule.backlogBytes())));
+            Load load = stage.load(service.producerSettings(workload).get(0));
+            load.fill(schedule.backlogBytes());
+            WarmUp warmUp = WarmUp.untilLevel(slice -> replay.run(load.topic()), schedule.warmUp());
+            progress.accept(workload + ": " + warmUp);
+
+            List<Run> runs = new ArrayList<>();
+            while (runs.size() < schedule.runs()) {
+                note(workload, runs, replay.run(load.topic()));
+            }
+            return new Result(workload, warmUp, List.of(), Map.of(), runs);
+        }
+    }
+
+    private Result measureLoad(Workload workload) throws IOException, InterruptedException {
         List<Map<String, String>> choices = service.producerSettings(workload);
         Failover failover =
-                workload.outage().map(outage -> new Failover(service, outage)).orElse(null);
+                workload.variant() instanceof Variant.Fault fault ? new Failover(service, fault.outage()) : null;
         try (Stage stage = new Stage(workload)) {
-            WarmUp warmUp = WarmUp.untilLevel(stage.load(choices.get(0)), schedule.warmUp());
+            WarmUp warmUp = WarmUp.untilLevel(stage.load(choices.get(0))::run, schedule.warmUp());
             progress.accept(workload + ": " + warmUp);
 
             List<Trial> sweep = choices.size() > 1 ? sweep(stage, choices) : List.of();
@@ -62,11 +86,15 @@ final class Benchmark {
                 }
                 Load load = stage.load(settings);
                 Run run = failover == null ? load.run(schedule.measure()) : failover.run(load, schedule.measure());
-                runs.add(run);
-                progress.accept("%s: run %d of %d: %s".formatted(workload, runs.size(), schedule.runs(), run));
+                note(workload, runs, run);
             }
             return new Result(workload, warmUp, sweep, settings, runs);
         }
+    }
+
+    private void note(Workload workload, List<Run> runs, Run run) {
+        runs.add(run);
+        progress.accept("%s: run %d of %d: %s".formatted(workload, runs.size(), schedule.runs(), run));
     }
 
     private void warmUpWith(Workload workload, Duration duration) throws IOException, InterruptedException {

@@ -3,6 +3,7 @@ package dev.ordo.ops.bench;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.HdrHistogram.Histogram;
@@ -14,7 +15,7 @@ final class CheckedReader implements AutoCloseable {
 
     private final Workload workload;
     private final Duration patience;
-    private final OrderCheck order;
+    private final Check order;
     private final Recorder latencies = new Recorder(3);
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private volatile long count;
@@ -24,7 +25,7 @@ final class CheckedReader implements AutoCloseable {
     CheckedReader(Service service, String topic, Workload workload, Duration patience) {
         this.workload = workload;
         this.patience = patience;
-        order = new OrderCheck(workload.shards());
+        order = Check.of(workload);
         Thread thread = new Thread(() -> follow(service, topic), "bench-reader");
         thread.setDaemon(true);
         thread.start();
@@ -76,18 +77,17 @@ final class CheckedReader implements AutoCloseable {
                 follower.poll(POLL, sink);
                 count = order.count();
             }
-        } catch (RuntimeException | Error e) {
+        } catch (IOException | InterruptedException | RuntimeException | Error e) {
             ended.completeExceptionally(e);
         }
         ended.complete(null);
     }
 
-    private void check(int shard, byte[] value) {
+    private void check(int stream, byte[] value) {
         if (value.length != workload.valueBytes()) {
-            throw new Failure(
-                    "shard %d holds a value of %d bytes, which was never sent".formatted(shard, value.length));
+            throw new Failure("a value of %d bytes was read, which was never sent".formatted(value.length));
         }
-        order.accept(shard, Payloads.sequence(value));
+        order.accept(stream, Payloads.sequence(value));
         long due = Payloads.dueNanos(value);
         if (due != Payloads.UNTIMED) {
             latencies.recordValue(System.nanoTime() - due);

@@ -1,10 +1,15 @@
 package dev.ordo.ops.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Runs the same workloads on several systems, one system at a time, each on a cluster that stays up throughout. */
@@ -35,8 +40,20 @@ public final class Comparison {
                 report.describe(contender.name(), service.version());
                 Benchmark benchmark = new Benchmark(service, scratch, schedule, say);
                 benchmark.warmUpCluster();
+                Map<Workload, Optional<Result>> measured = new EnumMap<>(Workload.class);
                 for (Workload workload : workloads) {
-                    measure(benchmark, contender, workload, report);
+                    Workload run = service.speaksHttp()
+                            ? workload
+                            : workload.withoutHttp().orElse(null);
+                    if (run == null) {
+                        report.addUnable(contender.name(), workload);
+                        continue;
+                    }
+                    if (!measured.containsKey(run)) {
+                        measured.put(run, measure(benchmark, contender, run, report));
+                    }
+                    requireNonNull(measured.get(run))
+                            .ifPresent(result -> report.add(contender.name(), result.as(workload)));
                 }
             }
         }
@@ -44,10 +61,10 @@ public final class Comparison {
     }
 
     /** A failed workload has no figures and fails the comparison, but the others are still worth their minutes. */
-    private void measure(Benchmark benchmark, Contender contender, Workload workload, Report report)
+    private Optional<Result> measure(Benchmark benchmark, Contender contender, Workload workload, Report report)
             throws IOException, InterruptedException {
         try {
-            report.add(contender.name(), benchmark.measure(workload));
+            return Optional.of(benchmark.measure(workload));
         } catch (RuntimeException e) {
             if (Signals.received()) {
                 throw e;
@@ -55,6 +72,7 @@ public final class Comparison {
             String reason = Terminal.explain(e).getMessage();
             tell(contender, workload + " failed: " + reason);
             report.addFailure(contender.name(), workload, reason);
+            return Optional.empty();
         }
     }
 

@@ -3,7 +3,6 @@ package dev.ordo.ops.bench;
 import dev.ordo.ops.bench.Workload.Pace;
 import dev.ordo.ops.terminal.Terminal;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -42,7 +41,7 @@ final class Load implements AutoCloseable {
         brokers = service.brokers();
         payloads = new Payloads(topic.workload().valueBytes());
         sequence = topic.records();
-        writer = service.writer(topic.name(), producerSettings);
+        writer = service.writer(topic.name(), topic.workload(), producerSettings);
     }
 
     BenchTopic topic() {
@@ -57,34 +56,29 @@ final class Load implements AutoCloseable {
         drain();
     }
 
-    Run run(Duration duration) throws InterruptedException {
-        List<ProcessHandle> driver = List.of(ProcessHandle.current());
-        Usage brokersBefore = Usage.of(brokers);
-        Usage driverBefore = Usage.of(driver);
-        long first = sequence;
-        long start = System.nanoTime();
+    /** Sends, unmeasured, until the topic holds this many bytes of keys and values. */
+    void fill(long bytes) throws InterruptedException {
+        while (sequence * (Payloads.KEY_BYTES + topic.workload().valueBytes()) < bytes) {
+            sendBulk(System.nanoTime());
+        }
+        drain();
+    }
 
-        send(start, duration.toNanos());
+    Run run(Duration duration) throws InterruptedException {
+        long first = sequence;
+        Meter meter = new Meter(brokers);
+
+        send(System.nanoTime(), duration.toNanos());
         drain();
 
-        double seconds = (System.nanoTime() - start) / 1e9;
-        Usage brokersAfter = Usage.of(brokers);
-        Usage driverAfter = Usage.of(driver);
-        long records = sequence - first;
+        Map<Metric, Double> figures = meter.figures(sequence - first);
         Histogram acks = ackLatencies.getIntervalHistogram();
         Histogram reads = topic.reader().takeLatencies();
-
-        Map<Metric, Double> figures = new EnumMap<>(Metric.class);
-        figures.put(Metric.RECORDS_PER_SECOND, records / seconds);
         figures.put(Metric.ACK_P50_MS, millis(acks, 50));
         figures.put(Metric.ACK_P99_MS, millis(acks, 99));
         figures.put(Metric.ACK_MAX_MS, millis(acks, 100));
         figures.put(Metric.END_TO_END_P50_MS, millis(reads, 50));
         figures.put(Metric.END_TO_END_P99_MS, millis(reads, 99));
-        figures.put(Metric.BROKER_CPU_US_PER_RECORD, (brokersAfter.cpuMicros() - brokersBefore.cpuMicros()) / records);
-        figures.put(Metric.CLIENT_CPU_US_PER_RECORD, (driverAfter.cpuMicros() - driverBefore.cpuMicros()) / records);
-        figures.put(Metric.RESIDENT_MIB_PER_BROKER, brokersAfter.residentMib() / brokers.size());
-        figures.put(Metric.DISK_BYTES_PER_RECORD, (brokersAfter.diskBytes() - brokersBefore.diskBytes()) / records);
         return new Run(figures);
     }
 

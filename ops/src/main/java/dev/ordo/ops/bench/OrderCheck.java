@@ -8,18 +8,22 @@ import java.util.Arrays;
  * numbers rise within each shard; and a key stays on one shard, so its numbers rise in steps of exactly {@link
  * Payloads#KEYS}. A loss at the very end shows only in {@link #count()}.
  */
-final class OrderCheck {
+final class OrderCheck implements Check {
+    private final boolean pipelined;
     private final long[] lastOfShard;
     private final long[] nextOfKey = new long[Payloads.KEYS];
     private long count;
 
-    OrderCheck(int shards) {
+    /** Unless one producer has {@code pipelined} the records, they race, and only each key has an order. */
+    OrderCheck(int shards, boolean pipelined) {
+        this.pipelined = pipelined;
         lastOfShard = new long[shards];
         Arrays.fill(lastOfShard, -1);
         Arrays.setAll(nextOfKey, key -> key);
     }
 
-    void accept(int shard, long sequence) {
+    @Override
+    public void accept(int shard, long sequence) {
         int key = Payloads.keyIndex(sequence);
         long expected = nextOfKey[key];
         if (sequence < expected) {
@@ -27,7 +31,7 @@ final class OrderCheck {
         } else if (sequence > expected) {
             throw new Failure("record %d is missing from shard %d, or comes after record %d of the same key"
                     .formatted(expected, shard, sequence));
-        } else if (sequence < lastOfShard[shard]) {
+        } else if (pipelined && sequence < lastOfShard[shard]) {
             throw new Failure(
                     "record %d comes after record %d in shard %d".formatted(sequence, lastOfShard[shard], shard));
         }
@@ -36,7 +40,8 @@ final class OrderCheck {
         count++;
     }
 
-    long count() {
+    @Override
+    public long count() {
         return count;
     }
 }

@@ -7,6 +7,7 @@ import dev.ordo.client.Ordo;
 import dev.ordo.client.Producer;
 import dev.ordo.client.Reader;
 import dev.ordo.client.TopicSpec;
+import dev.ordo.ops.bench.Workload.Variant;
 import dev.ordo.ops.process.ChildJvm;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.terminal.Signals;
@@ -22,13 +23,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Ordo through its SDK, with the default settings of both. */
+/** Ordo through its SDK or its HTTP API, with default settings throughout. */
 final class OrdoService implements Service {
     private final Ordo ordo;
+    private final HttpBrokers http;
     private final @Nullable LocalCluster cluster;
 
     private OrdoService(String urls, @Nullable LocalCluster cluster) {
         this.ordo = Ordo.connect(urls);
+        this.http = new HttpBrokers(urls);
         this.cluster = cluster;
     }
 
@@ -66,6 +69,11 @@ final class OrdoService implements Service {
     }
 
     @Override
+    public boolean speaksHttp() {
+        return true;
+    }
+
+    @Override
     public List<Map<String, String>> producerSettings(Workload workload) {
         return List.of(Map.of());
     }
@@ -81,12 +89,24 @@ final class OrdoService implements Service {
     }
 
     @Override
-    public Writer writer(String topic, Map<String, String> settings) {
+    public Writer writer(String topic, Workload workload, Map<String, String> settings) {
+        if (workload.variant() instanceof Variant.OverHttp shape) {
+            return new HttpWriter(http, topic, shape);
+        }
+        if (workload.variant() instanceof Variant.FanOut) {
+            return new HttpWriter(http, topic, new Variant.OverHttp(1, 1));
+        }
         return new OrdoWriter(ordo.topic(topic).producer());
     }
 
     @Override
     public Follower follower(String topic, Workload workload) {
+        if (workload.variant() instanceof Variant.OverHttp) {
+            return new PagingFollower(http, topic, workload);
+        }
+        if (workload.variant() instanceof Variant.FanOut fanOut) {
+            return new EventFollowers(http, topic, workload, fanOut.readers());
+        }
         Reader reader = ordo.topic(topic).read(From.earliest());
         return new Follower() {
             @Override
@@ -107,7 +127,8 @@ final class OrdoService implements Service {
     /** The brokers get to exit in the ordinary way, which is when a profiler writes its file. */
     @Override
     public void close() {
-        try (cluster) {
+        try (cluster;
+                http) {
             if (!Signals.received()) {
                 ordo.close();
             }

@@ -7,6 +7,7 @@ import dev.ordo.ops.bench.Result.Spread;
 import dev.ordo.ops.terminal.Table;
 import dev.ordo.protocol.Units;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class Report {
     private final Map<String, String> setting = new LinkedHashMap<>();
     private final Set<String> systems = new LinkedHashSet<>();
     private final Map<Workload, Map<String, Result>> results = new TreeMap<>();
+    private final Set<Map.Entry<String, Workload>> unable = new HashSet<>();
     private final List<String> failures = new ArrayList<>();
 
     Report(Schedule schedule) {
@@ -41,6 +43,10 @@ public final class Report {
         systems.add(system);
         results.computeIfAbsent(result.workload(), workload -> new LinkedHashMap<>())
                 .put(system, result);
+    }
+
+    void addUnable(String system, Workload workload) {
+        unable.add(Map.entry(system, workload));
     }
 
     void addFailure(String system, Workload workload, String reason) {
@@ -106,8 +112,8 @@ public final class Report {
         results.forEach((workload, bySystem) -> {
             for (Metric metric : workload.headlines()) {
                 List<Object> row = new ArrayList<>(List.of(workload, metric.heading()));
-                systems.forEach(system -> row.add(cell(spread(bySystem, system, metric))));
-                peers().forEach(peer -> row.add(cell(ratio(bySystem, peer, metric))));
+                systems.forEach(system -> row.add(cell(system, workload, spread(bySystem, system, metric))));
+                peers().forEach(peer -> row.add(cell(peer, workload, ratio(bySystem, peer, metric))));
                 table.add(row.toArray());
             }
         });
@@ -146,8 +152,8 @@ public final class Report {
                 .flatMap(ours -> spread(bySystem, peer, metric).map(theirs -> ours.advantage(metric, theirs)));
     }
 
-    private static String cell(Optional<Spread> figure) {
-        return figure.map(Spread::toString).orElse("failed");
+    private String cell(String system, Workload workload, Optional<Spread> figure) {
+        return figure.map(Spread::toString).orElse(unable.contains(Map.entry(system, workload)) ? "-" : "failed");
     }
 
     private static String pairs(Map<String, String> map, String within, String between) {

@@ -30,6 +30,11 @@ record Result(Workload workload, WarmUp warmUp, List<Trial> sweep, Map<String, S
         }
     }
 
+    /** The same figures, standing in for another workload. */
+    Result as(Workload other) {
+        return new Result(other, warmUp, sweep, settings, runs);
+    }
+
     Spread spread(Metric metric) {
         double[] sorted =
                 runs.stream().mapToDouble(run -> run.get(metric)).sorted().toArray();

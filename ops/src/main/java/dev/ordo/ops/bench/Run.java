@@ -1,6 +1,8 @@
 package dev.ordo.ops.bench;
 
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The figures of one stretch of load. */
 record Run(Map<Metric, Double> figures) {
@@ -16,11 +18,14 @@ record Run(Map<Metric, Double> figures) {
 
     @Override
     public String toString() {
-        return "%s records/s, ack p50 %s ms, p99 %s ms, max %s ms"
-                .formatted(
-                        Metric.format(get(Metric.RECORDS_PER_SECOND)),
-                        Metric.format(get(Metric.ACK_P50_MS)),
-                        Metric.format(get(Metric.ACK_P99_MS)),
-                        Metric.format(get(Metric.ACK_MAX_MS)));
+        return Stream.of(
+                        Metric.RECORDS_PER_SECOND,
+                        Metric.ACK_P50_MS,
+                        Metric.ACK_P99_MS,
+                        Metric.ACK_MAX_MS,
+                        Metric.END_TO_END_P99_MS)
+                .filter(figures::containsKey)
+                .map(metric -> metric.heading() + " " + Metric.format(get(metric)))
+                .collect(Collectors.joining(", "));
     }
 }

@@ -9,14 +9,19 @@ import java.time.Duration;
  * @param warmUp the longest that one workload is warmed up; less if it levels off sooner
  * @param sweep the trial of each choice of producer settings
  * @param measure each measured run
+ * @param backlogBytes the keys and values that a replay reads
  */
-public record Schedule(Duration clusterWarmUp, Duration warmUp, Duration sweep, Duration measure, int runs) {
+public record Schedule(
+        Duration clusterWarmUp, Duration warmUp, Duration sweep, Duration measure, int runs, long backlogBytes) {
+    private static final long BACKLOG_BYTES = 2L << 30;
+
     public static Schedule ofSeconds(int clusterWarmUp, int warmUp, int sweep, int measure, int runs) {
         return new Schedule(
                 Duration.ofSeconds(clusterWarmUp),
                 Duration.ofSeconds(warmUp),
                 Duration.ofSeconds(sweep),
                 Duration.ofSeconds(measure),
-                runs);
+                runs,
+                BACKLOG_BYTES);
     }
 }

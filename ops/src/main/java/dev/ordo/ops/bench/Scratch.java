@@ -56,6 +56,16 @@ public final class Scratch implements AutoCloseable {
         new ProcessBuilder("sync").start().waitFor();
     }
 
+    /** Drops these files, and no others, from the page cache. It needs GNU dd, and leaves pages that are mapped. */
+    void evict() throws IOException, InterruptedException {
+        new ProcessBuilder("sync").start().waitFor();
+        new ProcessBuilder("find . -type f -size +1M -exec dd if={} iflag=nocache count=0 status=none ;".split(" ", -1))
+                .directory(directory.toFile())
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start()
+                .waitFor();
+    }
+
     @Override
     public void close() throws IOException {
         try (Stream<Path> tree = Files.walk(directory)) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A running log service, reached through its own Java client. This is all that the driver knows of a system. */
+/** A running log service, reached as a workload says. This is all that the driver knows of a system. */
 public interface Service extends AutoCloseable {
     String version();
 
@@ -21,6 +21,10 @@ public interface Service extends AutoCloseable {
         return Optional.empty();
     }
 
+    default boolean speaksHttp() {
+        return false;
+    }
+
     /** The producer settings to try, the likeliest first. The best of them is measured. */
     List<Map<String, String>> producerSettings(Workload workload);
 
@@ -28,7 +32,7 @@ public interface Service extends AutoCloseable {
 
     void deleteTopic(String topic) throws InterruptedException;
 
-    Writer writer(String topic, Map<String, String> settings);
+    Writer writer(String topic, Workload workload, Map<String, String> settings);
 
     /** Reads every shard from its start. Opened, used and closed on one thread. */
     Follower follower(String topic, Workload workload);
@@ -68,13 +72,14 @@ public interface Service extends AutoCloseable {
     }
 
     interface Follower extends AutoCloseable {
-        void poll(Duration timeout, Sink sink);
+        void poll(Duration timeout, Sink sink) throws IOException, InterruptedException;
 
         @Override
         void close();
     }
 
     interface Sink {
-        void accept(int shard, byte[] value);
+        /** The stream is the record's shard or, in a fan-out, its reader. The array may be reused once this returns. */
+        void accept(int stream, byte[] value);
     }
 }

@@ -11,7 +11,10 @@ record Usage(double cpuMicros, double diskBytes, double residentMib) {
     static Usage of(List<ProcessHandle> processes) {
         return new Usage(
                 sum(processes, Usage::cpuMicros),
-                sum(processes, process -> linuxCounter(process, "io", "write_bytes:")),
+                sum(
+                        processes,
+                        process -> linuxCounter(process, "io", "write_bytes:")
+                                + linuxCounter(process, "io", "read_bytes:")),
                 sum(processes, process -> linuxCounter(process, "status", "VmRSS:") / 1024));
     }
 

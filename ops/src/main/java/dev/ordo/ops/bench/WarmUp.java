@@ -1,5 +1,6 @@
 package dev.ordo.ops.bench;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,14 +11,20 @@ record WarmUp(Duration duration, boolean level) {
     private static final Duration SLICE = Duration.ofSeconds(2);
     private static final double LEAST_GAIN = 1.05;
 
-    static WarmUp untilLevel(Load load, Duration longest) throws InterruptedException {
+    interface Work {
+        /** Work that cannot be cut short may take longer than the slice. */
+        Run run(Duration slice) throws IOException, InterruptedException;
+    }
+
+    static WarmUp untilLevel(Work work, Duration longest) throws IOException, InterruptedException {
         List<Run> slices = new ArrayList<>();
+        long start = System.nanoTime();
         Duration spent = Duration.ZERO;
         while (spent.compareTo(longest) < 0 && !isLevel(slices)) {
             Duration left = longest.minus(spent);
             Duration slice = left.compareTo(SLICE) < 0 ? left : SLICE;
-            slices.add(load.run(slice));
-            spent = spent.plus(slice);
+            slices.add(work.run(slice));
+            spent = Duration.ofNanos(System.nanoTime() - start);
         }
         return new WarmUp(spent, isLevel(slices));
     }

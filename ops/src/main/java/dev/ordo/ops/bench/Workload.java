@@ -6,9 +6,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** What is sent, to how many shards, and at what pace. */
+@SuppressWarnings("ImmutableEnumChecker") // Every Pace and Variant is a record of constants.
 public enum Workload {
     BULK_GLOBAL(100, 1, new Pace.Bulk()),
     BULK_SHARDED(100, 12, new Pace.Bulk()),
@@ -17,6 +17,12 @@ public enum Workload {
     MANY_WRITERS(100, 12, new Pace.Window(64)),
     STEADY(1024, 12, new Pace.Rate(10_000)),
     WIDE_BULK(1024, 300, new Pace.Bulk()),
+    HTTP_BATCH(100, 12, new Pace.Bulk(), new Variant.OverHttp(500, 30)),
+    HTTP_SINGLE(100, 12, new Pace.Window(64), new Variant.OverHttp(1, 64)),
+    ONE_READER(100, 1, new Pace.Rate(100), new Variant.FanOut(1)),
+    FAN_OUT(100, 1, new Pace.Rate(100), new Variant.FanOut(1_000)),
+    REPLAY(1024, 12, new Pace.Bulk(), new Variant.Replay(true)),
+    REPLAY_UNCACHED(1024, 12, new Pace.Bulk(), new Variant.Replay(false)),
     FAILOVER(12, Outage.KILL),
     FAILOVER_PAUSE(12, Outage.PAUSE),
     WIDE_FAILOVER(300, Outage.KILL),
@@ -36,28 +42,42 @@ public enum Workload {
         record Rate(int perSecond) implements Pace {}
     }
 
+    /** What sets a workload apart from one producer and one reader, of the system's own client, on a sound cluster. */
+    sealed interface Variant {
+        record Plain() implements Variant {}
+
+        /** A broker fails during each run. */
+        record Fault(Outage outage) implements Variant {}
+
+        /** JSON in and out, over this many connections at once. */
+        record OverHttp(int recordsPerRequest, int connections) implements Variant {}
+
+        /** This many readers each follow the whole log by server-sent events. */
+        record FanOut(int readers) implements Variant {}
+
+        /** The writing is over before the clock starts. */
+        record Replay(boolean cached) implements Variant {}
+    }
+
     private final int valueBytes;
     private final int shards;
-
-    @SuppressWarnings("ImmutableEnumChecker") // Every Pace is a record of numbers.
     private final Pace pace;
-
-    private final @Nullable Outage outage;
+    private final Variant variant;
 
     Workload(int valueBytes, int shards, Pace pace) {
-        this(valueBytes, shards, pace, null);
+        this(valueBytes, shards, pace, new Variant.Plain());
     }
 
     /** Light, so that the wait is that for a new leader, and not for a backlog to clear. */
     Workload(int shards, Outage outage) {
-        this(100, shards, new Pace.Rate(1_000), outage);
+        this(100, shards, new Pace.Rate(1_000), new Variant.Fault(outage));
     }
 
-    Workload(int valueBytes, int shards, Pace pace, @Nullable Outage outage) {
-        this.outage = outage;
+    Workload(int valueBytes, int shards, Pace pace, Variant variant) {
         this.valueBytes = valueBytes;
         this.shards = shards;
         this.pace = pace;
+        this.variant = variant;
     }
 
     static Workload named(String name) {
@@ -80,13 +100,27 @@ public enum Workload {
         return pace;
     }
 
-    Optional<Outage> outage() {
-        return Optional.ofNullable(outage);
+    Variant variant() {
+        return variant;
     }
 
-    /** Whether it runs when no workload is named. Only brokers that the benchmark started can be made to fail. */
+    /** Whether it runs when no workload is named. Only brokers that the benchmark started can fail or lose their cache. */
     boolean isUsual(boolean ownBrokers) {
-        return outage == null || (this == FAILOVER && ownBrokers);
+        return switch (this) {
+            case FAILOVER_PAUSE, WIDE_FAILOVER, WIDE_FAILOVER_PAUSE -> false;
+            case FAILOVER, REPLAY_UNCACHED -> ownBrokers;
+            default -> true;
+        };
+    }
+
+    /** What a system with no HTTP interface runs in its place. */
+    Optional<Workload> withoutHttp() {
+        return switch (this) {
+            case HTTP_BATCH -> Optional.of(BULK_SHARDED);
+            case HTTP_SINGLE -> Optional.of(MANY_WRITERS);
+            case ONE_READER, FAN_OUT -> Optional.empty();
+            default -> Optional.of(this);
+        };
     }
 
     public boolean isBulk() {
@@ -95,8 +129,11 @@ public enum Workload {
 
     /** What systems are compared by. Producer settings are chosen by the first. */
     List<Metric> headlines() {
-        if (outage != null) {
+        if (variant instanceof Variant.Fault) {
             return List.of(Metric.ACK_MAX_MS);
+        }
+        if (variant instanceof Variant.FanOut) {
+            return List.of(Metric.END_TO_END_P99_MS);
         }
         if (pace instanceof Pace.Rate) {
             return List.of(Metric.ACK_P99_MS, Metric.END_TO_END_P99_MS);

@@ -7,6 +7,7 @@ import dev.ordo.ops.bench.Result.Trial;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class BenchmarkTest {
     private static final Duration MOMENT = Duration.ofMillis(5);
-    private static final Schedule BRIEF = new Schedule(Duration.ZERO, MOMENT, MOMENT, MOMENT, 3);
+    private static final Schedule BRIEF = new Schedule(Duration.ZERO, MOMENT, MOMENT, MOMENT, 3, 1 << 20);
 
     @ParameterizedTest
     @EnumSource(names = {"BULK_GLOBAL", "ONE_WRITER", "MANY_WRITERS", "STEADY"})
@@ -57,6 +58,19 @@ class BenchmarkTest {
                 .startsWith("peer, one-writer: record 5 was read twice");
         assertThat(report.markdown()).containsPattern("\\| failed +\\| failed +\\|");
         assertThat(data).isEmptyDirectory();
+    }
+
+    @Test
+    void aSystemWithNoHttpRunsItsOwnClientOnceInItsPlace(@TempDir Path data) throws IOException, InterruptedException {
+        List<String> progress = new ArrayList<>();
+        List<Workload> workloads = List.of(Workload.MANY_WRITERS, Workload.HTTP_SINGLE, Workload.FAN_OUT);
+
+        Report report = new Comparison(workloads, BRIEF, data, progress::add)
+                .run(List.of(new Contender("peer", scratch -> new MemoryService(sequence -> 1))));
+
+        assertThat(report.failures()).isEmpty();
+        assertThat(report.text()).contains("many-writers", "http-single").doesNotContain("fan-out");
+        assertThat(progress).filteredOn(line -> line.contains("run 1 of 3")).hasSize(1);
     }
 
     @Test

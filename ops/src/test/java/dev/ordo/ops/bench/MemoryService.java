@@ -51,7 +51,7 @@ final class MemoryService implements Service {
     }
 
     @Override
-    public Writer writer(String topic, Map<String, String> settings) {
+    public Writer writer(String topic, Workload workload, Map<String, String> settings) {
         return new Writer() {
             @Override
             public void send(byte[] key, byte[] value) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 
 class OrderCheckTest {
-    private final OrderCheck check = new OrderCheck(2);
+    private final OrderCheck check = new OrderCheck(2, true);
 
     @Test
     void oneShardMayRunFarAheadOfAnother() {
@@ -31,6 +31,26 @@ class OrderCheckTest {
         check.accept(0, 1);
 
         assertThatThrownBy(() -> check.accept(0, 0)).hasMessage("record 0 comes after record 1 in shard 0");
+    }
+
+    @Test
+    void requestsThatRaceKeepOnlyEachKeysOrder() {
+        OrderCheck racing = new OrderCheck(1, false);
+        racing.accept(0, 1);
+        racing.accept(0, 0);
+
+        assertThatThrownBy(() -> racing.accept(0, 2 + Payloads.KEYS)).hasMessageContaining("record 2 is missing");
+    }
+
+    @Test
+    void aFanOutIsAsFarAsItsSlowestReaderAndNoneMaySkip() {
+        FanOutCheck readers = new FanOutCheck(2);
+        readers.accept(0, 0);
+        readers.accept(0, 1);
+        readers.accept(1, 0);
+
+        assertThat(readers.count()).isEqualTo(1);
+        assertThatThrownBy(() -> readers.accept(1, 2)).hasMessage("reader 1 got record 2 in the place of record 1");
     }
 
     @Test
