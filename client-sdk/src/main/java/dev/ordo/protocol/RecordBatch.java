@@ -38,6 +38,28 @@ public final class RecordBatch {
         return buffer.getInt(at + COUNT);
     }
 
+    public static boolean isCompressed(ByteBuffer buffer, int at) {
+        return attributes(buffer, at) != 0;
+    }
+
+    /**
+     * The size that a validated batch has once it is decompressed, header included, read from its first bytes. It is
+     * exact, except that a compressed batch that does not declare it (Kafka's do not) counts as the largest.
+     */
+    public static int expandedSize(ByteBuffer buffer, int at) {
+        return isCompressed(buffer, at) ? HEADER_BYTES + CompressedBatch.expandedBytes(buffer, at) : size(buffer, at);
+    }
+
+    /** The sum of {@link #expandedSize(ByteBuffer, int)} over the span's batches. */
+    public static long expandedSize(Span span) {
+        ByteBuffer batches = span.batches();
+        long bytes = 0;
+        for (int at = batches.position(); at < batches.limit(); at += size(batches, at)) {
+            bytes += expandedSize(batches, at);
+        }
+        return bytes;
+    }
+
     public static long producerId(ByteBuffer buffer, int at) {
         return buffer.getLong(at + PRODUCER_ID);
     }
@@ -61,7 +83,8 @@ public final class RecordBatch {
     }
 
     /**
-     * Checks that the buffer holds exactly one batch, within the limits, of which every record can be read.
+     * Checks that the buffer holds exactly one batch, within the limits, of which every record can be read. A
+     * compressed one is expanded for that, so it is not for an event loop.
      *
      * @throws ProblemException {@code invalid_request} or {@code too_large}
      */
@@ -72,10 +95,7 @@ public final class RecordBatch {
             throw malformed("bytes follow its end");
         }
         Limits.checkBatch(count(batch, at), batch.remaining());
-        RecordCursor records = new RecordCursor(new Span(0, count(batch, at), 0, batch));
-        while (records.next()) {
-            records.validateRecord();
-        }
+        RecordCursor.validate(batch);
     }
 
     /**
@@ -94,9 +114,9 @@ public final class RecordBatch {
         if (buffer.getInt(at + CRC) != checksum(buffer, at)) {
             throw malformed("its checksum does not match");
         }
-        if (buffer.getShort(at + ATTRIBUTES) != 0) {
-            throw malformed(
-                    "its attributes must be 0: compression, transactions and control batches are not supported");
+        if (isCompressed(buffer, at) && !CompressedBatch.isCodec(attributes(buffer, at))) {
+            throw malformed("its attributes must be 0, 3 (lz4) or 4 (zstd): other compression, transactions and"
+                    + " control batches are not supported");
         }
         if (count(buffer, at) < 1 || buffer.getInt(at + LAST_OFFSET_DELTA) != count(buffer, at) - 1) {
             throw malformed("its record count must be positive, and one more than its last offset delta");
@@ -119,6 +139,16 @@ public final class RecordBatch {
                 .putShort((short) NONE) // producer epoch
                 .putInt(NONE) // base sequence
                 .putInt(count);
+    }
+
+    static int attributes(ByteBuffer buffer, int at) {
+        return buffer.getShort(at + ATTRIBUTES);
+    }
+
+    /** Corrects the header of the batch at the buffer's position, which now ends at its limit. */
+    static void markCompressed(ByteBuffer batch, int codecId) {
+        int at = batch.position();
+        batch.putInt(at + LENGTH, batch.remaining() - LEADER_EPOCH).putShort(at + ATTRIBUTES, (short) codecId);
     }
 
     static ProblemException malformed(String reason) {

@@ -9,14 +9,19 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Walks the records of a {@link Span} in place, allocating nothing. Keys, values and headers are ranges of {@link
- * #array()}, and a length of -1 means null. A malformed record throws {@code invalid_request}.
+ * Walks the records of a {@link Span} in place, allocating nothing per record. Keys, values and headers are ranges of
+ * {@link #array()}, and a length of -1 means null. A malformed record throws {@code invalid_request}.
+ *
+ * <p>A compressed batch is expanded into a new array when the cursor reaches it. So a cursor holds one such batch at a
+ * time, however much its span expands to.
  */
 public final class RecordCursor {
     private final ByteBuffer batches;
-    private final byte[] array;
-    private final int arrayOffset;
-    private final int end;
+
+    /** Where in the buffer the batch after the current one starts. */
+    private int nextBatch;
+
+    private byte[] array;
 
     // All positions are indexes into the array.
     private int position;
@@ -42,12 +47,21 @@ public final class RecordCursor {
     @SuppressWarnings("ByteBufferBackingArray") // batches live in heap buffers
     public RecordCursor(Span span) {
         batches = span.batches();
+        nextBatch = batches.position();
         array = batches.array();
-        arrayOffset = batches.arrayOffset();
-        end = arrayOffset + batches.limit();
-        batchEnd = arrayOffset + batches.position();
-        recordEnd = batchEnd;
         offset = span.firstOffset() - 1;
+    }
+
+    /** Reads every field of every record of a buffer's one batch. */
+    static void validate(ByteBuffer batch) {
+        int at = batch.position();
+        RecordCursor records = new RecordCursor(new Span(0, RecordBatch.count(batch, at), 0, batch));
+        if (RecordBatch.isCompressed(batch, at)) {
+            records.enter(CompressedBatch.expandUntrusted(batch, at));
+        }
+        while (records.next()) {
+            records.validateRecord();
+        }
     }
 
     /** Moves to the next record, if there is one. */
@@ -77,16 +91,20 @@ public final class RecordCursor {
         return true;
     }
 
-    /** Skips ahead, by whole batches where it can, so that {@link #next} gives no record before {@code target}. */
+    /** Skips ahead, so that {@link #next} gives no record before {@code target}. It expands no batch that it skips. */
     public void skipTo(long target) {
-        while (offset + 1 < target && (indexInBatch < batchCount || enterBatch())) {
-            int restOfBatch = batchCount - indexInBatch;
-            if (offset + restOfBatch < target) {
-                offset += restOfBatch;
-                indexInBatch = batchCount;
-                recordEnd = batchEnd;
-            } else {
+        while (offset + 1 < target && (indexInBatch < batchCount || nextBatch < batches.limit())) {
+            boolean between = indexInBatch == batchCount;
+            int skippable = between ? RecordBatch.count(batches, nextBatch) : batchCount - indexInBatch;
+            if (offset + skippable >= target) {
                 next();
+                continue;
+            }
+            offset += skippable;
+            indexInBatch = batchCount;
+            recordEnd = batchEnd;
+            if (between) {
+                nextBatch += RecordBatch.size(batches, nextBatch);
             }
         }
     }
@@ -95,6 +113,7 @@ public final class RecordCursor {
         return offset;
     }
 
+    /** What holds the current record. It can change with each {@link #next}, and its bytes never do. */
     public byte[] array() {
         return array;
     }
@@ -169,7 +188,7 @@ public final class RecordCursor {
     }
 
     /** Checks what {@link #next} did not need to look at. */
-    void validateRecord() {
+    private void validateRecord() {
         long content = (long) Math.max(keyLength, 0) + Math.max(valueLength, 0);
         while (nextHeader()) {
             content += headerNameLength + Math.max(headerValueLength, 0);
@@ -187,15 +206,26 @@ public final class RecordCursor {
         if (recordEnd != batchEnd) {
             throw RecordBatch.malformed("bytes follow its last record");
         }
-        if (batchEnd == end) {
+        if (nextBatch == batches.limit()) {
             return false;
         }
-        int at = batchEnd - arrayOffset;
-        recordEnd = batchEnd + RecordBatch.HEADER_BYTES;
-        batchEnd += RecordBatch.size(batches, at);
-        batchCount = RecordBatch.count(batches, at);
-        indexInBatch = 0;
+        int bodyBytes = RecordBatch.size(batches, nextBatch) - RecordBatch.HEADER_BYTES;
+        enter(
+                RecordBatch.isCompressed(batches, nextBatch)
+                        ? ByteBuffer.wrap(CompressedBatch.expand(batches, nextBatch))
+                        : batches.slice(nextBatch + RecordBatch.HEADER_BYTES, bodyBytes));
         return true;
+    }
+
+    /** Moves to just before the first record of the next batch, given its records. */
+    @SuppressWarnings("ByteBufferBackingArray") // batches live in heap buffers
+    private void enter(ByteBuffer records) {
+        array = records.array();
+        recordEnd = records.arrayOffset();
+        batchEnd = recordEnd + records.limit();
+        batchCount = RecordBatch.count(batches, nextBatch);
+        indexInBatch = 0;
+        nextBatch += RecordBatch.size(batches, nextBatch);
     }
 
     private int fieldLength() {
@@ -215,6 +245,16 @@ public final class RecordCursor {
 
     private int varint(int limit) {
         int start = position;
+        // Nearly every number in a record takes one byte or two.
+        if (limit - start >= 2) {
+            int first = array[start];
+            int second = array[start + 1];
+            if (first >= 0 || second >= 0) {
+                int zigzag = first >= 0 ? first : (first & 0x7f) | (second << 7);
+                position = start + (first >= 0 ? 1 : 2);
+                return (zigzag >>> 1) ^ -(zigzag & 1);
+            }
+        }
         long value = varlong(limit);
         if (position - start > 5 || value != (int) value) {
             throw RecordBatch.malformed("a number is too long");
