@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ordo.broker.Broker;
 import dev.ordo.broker.BrokerConfig;
-import dev.ordo.ops.process.FreePorts;
+import dev.ordo.broker.process.FreePorts;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import dev.ordo.ops.terminal.Terminal;
 import dev.ordo.protocol.Limits;

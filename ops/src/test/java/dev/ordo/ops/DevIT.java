@@ -6,7 +6,7 @@ import static dev.ordo.ops.Launched.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.ordo.ops.process.FreePorts;
+import dev.ordo.broker.process.FreePorts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

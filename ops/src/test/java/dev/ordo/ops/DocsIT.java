@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ordo.broker.Broker;
 import dev.ordo.broker.BrokerConfig;
-import dev.ordo.ops.process.FreePorts;
+import dev.ordo.broker.process.FreePorts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

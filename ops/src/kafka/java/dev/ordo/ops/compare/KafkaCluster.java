@@ -1,8 +1,8 @@
 package dev.ordo.ops.compare;
 
+import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.ops.bench.Contender;
 import dev.ordo.ops.bench.Scratch;
-import dev.ordo.ops.process.ChildJvm;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import java.io.IOException;
 import java.io.Writer;

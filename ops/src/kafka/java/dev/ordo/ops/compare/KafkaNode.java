@@ -1,6 +1,6 @@
 package dev.ordo.ops.compare;
 
-import dev.ordo.ops.process.Parent;
+import dev.ordo.broker.process.Parent;
 import dev.ordo.ops.terminal.Logging;
 import java.io.IOException;
 import java.io.OutputStream;

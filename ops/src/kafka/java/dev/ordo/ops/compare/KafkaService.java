@@ -1,9 +1,9 @@
 package dev.ordo.ops.compare;
 
+import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.ops.bench.Contender;
 import dev.ordo.ops.bench.Service;
 import dev.ordo.ops.bench.Workload;
-import dev.ordo.ops.process.ChildJvm;
 import dev.ordo.ops.terminal.Failure;
 import java.io.IOException;
 import java.time.Duration;

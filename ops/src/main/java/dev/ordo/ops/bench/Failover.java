@@ -4,7 +4,7 @@ import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.ordo.ops.process.ChildJvm;
+import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.ops.terminal.Failure;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.ordo.ops.bench;
 
+import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.client.Entry;
 import dev.ordo.client.Event;
 import dev.ordo.client.From;
@@ -8,7 +9,6 @@ import dev.ordo.client.Producer;
 import dev.ordo.client.Reader;
 import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.bench.Workload.Variant;
-import dev.ordo.ops.process.ChildJvm;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;

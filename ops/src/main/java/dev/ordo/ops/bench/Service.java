@@ -1,6 +1,6 @@
 package dev.ordo.ops.bench;
 
-import dev.ordo.ops.process.ChildJvm;
+import dev.ordo.broker.process.ChildJvm;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

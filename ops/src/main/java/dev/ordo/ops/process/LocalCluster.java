@@ -1,5 +1,7 @@
 package dev.ordo.ops.process;
 
+import dev.ordo.broker.process.ChildJvm;
+import dev.ordo.broker.process.FreePorts;
 import dev.ordo.ops.terminal.Failure;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,8 +16,8 @@ import java.util.stream.IntStream;
 
 /** Brokers on loopback, each an {@code ordo server} process with the JVM flags that the launcher would give it. */
 public final class LocalCluster implements AutoCloseable {
-    public static final String HOST = "127.0.0.1";
-    public static final int PEER_PORT_DISTANCE = 100;
+    public static final String HOST = FreePorts.HOST;
+    public static final int PEER_PORT_DISTANCE = FreePorts.PEER_PORT_DISTANCE;
 
     /** Where the brokers are. They are numbered from 1, and listen on consecutive ports. */
     public record Layout(Path data, int brokers, int firstPort) {

@@ -1,7 +1,7 @@
 package dev.ordo.ops.server;
 
 import dev.ordo.broker.BrokerConfig;
-import dev.ordo.ops.process.FreePorts;
+import dev.ordo.broker.process.FreePorts;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import dev.ordo.ops.terminal.Failure;

@@ -3,7 +3,7 @@ package dev.ordo.ops.server;
 import dev.ordo.broker.Broker;
 import dev.ordo.broker.BrokerConfig;
 import dev.ordo.broker.StartupException;
-import dev.ordo.ops.process.Parent;
+import dev.ordo.broker.process.Parent;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Logging;
 import dev.ordo.ops.terminal.Signals;

@@ -2,10 +2,10 @@ package dev.ordo.ops.faults.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.ops.faults.client.Http;
 import dev.ordo.ops.faults.history.Anomaly;
 import dev.ordo.ops.faults.history.History;
-import dev.ordo.ops.process.ChildJvm;
 import dev.ordo.protocol.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,13 +2,13 @@ package dev.ordo.ops.faults.cluster;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.client.Ordo;
 import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.faults.client.Http;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
 import dev.ordo.ops.faults.network.Network;
-import dev.ordo.ops.process.ChildJvm;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.protocol.ClusterStatus;
 import dev.ordo.protocol.Json;

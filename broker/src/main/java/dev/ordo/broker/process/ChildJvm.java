@@ -1,12 +1,12 @@
-package dev.ordo.ops.process;
+package dev.ordo.broker.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import dev.ordo.ops.terminal.Failure;
-import dev.ordo.ops.terminal.Logging;
-import dev.ordo.ops.terminal.Terminal;
+import dev.ordo.broker.StartupException;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 
 /** A Java process that says when it is ready and never outlives this one; its main method calls {@link Parent}. */
 public final class ChildJvm {
+    private static final String LOG_VARIABLE = "ORDO_LOG";
     private static final Duration START_PATIENCE = Duration.ofMinutes(2);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(20);
 
@@ -40,13 +41,13 @@ public final class ChildJvm {
         command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         // Variables meant for some other broker must not become this one's settings.
-        builder.environment().keySet().removeIf(key -> key.startsWith("ORDO_") && !key.equals(Logging.VARIABLE));
+        builder.environment().keySet().removeIf(key -> key.startsWith("ORDO_") && !key.equals(LOG_VARIABLE));
         builder.environment().putAll(variables);
         this.name = name;
         try {
             process = builder.start();
         } catch (IOException e) {
-            throw Failure.of("cannot start " + name, e);
+            throw new StartupException("cannot start " + name + ": " + e.getMessage(), e);
         }
         Thread reader = new Thread(() -> follow(log), "output of " + name);
         reader.setDaemon(true);
@@ -57,14 +58,14 @@ public final class ChildJvm {
     public static void awaitReady(Collection<ChildJvm> children) throws InterruptedException {
         CompletableFuture<Void> all = CompletableFuture.allOf(
                 children.stream().map(child -> child.ready).toArray(CompletableFuture<?>[]::new));
-        children.forEach(child -> child.ended.thenAccept(why -> all.completeExceptionally(new Failure(why))));
+        children.forEach(child -> child.ended.thenAccept(why -> all.completeExceptionally(new StartupException(why))));
         try {
             all.get(START_PATIENCE.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
-            throw Terminal.explain(e);
+            throw new StartupException(String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
         } catch (TimeoutException e) {
-            throw new Failure("the brokers were not ready within %d s: set %s=debug to see what they wait for"
-                    .formatted(START_PATIENCE.toSeconds(), Logging.VARIABLE));
+            throw new StartupException("the brokers were not ready within %d s: set %s=debug to see what they wait for"
+                    .formatted(START_PATIENCE.toSeconds(), LOG_VARIABLE));
         }
     }
 
@@ -82,7 +83,7 @@ public final class ChildJvm {
             // It fails only for a child that has ended, which ended() reports.
             new ProcessBuilder(command).start().onExit().join();
         } catch (IOException e) {
-            throw Failure.of("cannot signal the brokers", e);
+            throw new UncheckedIOException("cannot signal the brokers", e);
         }
     }
 
@@ -121,8 +122,8 @@ public final class ChildJvm {
             for (String line = output.readLine(); line != null; line = output.readLine()) {
                 if (line.equals(Parent.READY)) {
                     ready.complete(null);
-                } else if (line.startsWith(Terminal.ERROR_PREFIX)) {
-                    error = line.substring(Terminal.ERROR_PREFIX.length());
+                } else if (line.startsWith(Parent.ERROR_PREFIX)) {
+                    error = line.substring(Parent.ERROR_PREFIX.length());
                 } else {
                     log.accept(name + ": " + line);
                 }
