@@ -11,6 +11,7 @@ import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
 
 /** Takes each request of one event loop past the guard to its endpoint, and sees that it gets exactly one answer. */
 final class Dispatcher {
@@ -77,8 +78,8 @@ final class Dispatcher {
         }
         Routes.Operation operation = resource.operation(request.method());
         if (operation != null) {
-            exchange.bind(match.arguments(), operation.parameters());
-            return operation.endpoint().answer(exchange);
+            return perform(operation, exchange, match.arguments())
+                    .otherwise(failure -> operation.refusal().of(exchange, failure));
         }
         request.response().putHeader(HttpHeaders.ALLOW, resource.methods());
         if (request.method().equals(HttpMethod.OPTIONS)) {
@@ -88,6 +89,15 @@ final class Dispatcher {
         throw new ProblemException(
                 ErrorCode.METHOD_NOT_ALLOWED,
                 "%s does not take %s; use %s".formatted(resource.template(), request.method(), resource.methods()));
+    }
+
+    private static Future<Response> perform(Routes.Operation operation, Exchange exchange, List<String> arguments) {
+        try {
+            exchange.bind(arguments, operation.parameters());
+            return operation.endpoint().answer(exchange);
+        } catch (RuntimeException e) {
+            return Future.failedFuture(e);
+        }
     }
 
     private void finish(Exchange exchange, Response response) {

@@ -24,7 +24,12 @@ final class Routes {
         Future<Response> answer(Exchange exchange);
     }
 
-    record Operation(List<String> parameters, Endpoint endpoint) {}
+    /** Puts a failure into the form that an endpoint's clients can take. */
+    interface Refusal {
+        Response of(Exchange exchange, Throwable failure);
+    }
+
+    record Operation(List<String> parameters, Endpoint endpoint, Refusal refusal) {}
 
     record Match(Resource resource, List<String> arguments) {}
 
@@ -45,7 +50,11 @@ final class Routes {
         }
 
         Resource on(HttpMethod method, List<String> parameters, Endpoint endpoint) {
-            operations.put(method, new Operation(parameters, endpoint));
+            return on(method, parameters, endpoint, Exchange::refusal);
+        }
+
+        Resource on(HttpMethod method, List<String> parameters, Endpoint endpoint, Refusal refusal) {
+            operations.put(method, new Operation(parameters, endpoint, refusal));
             return this;
         }
 

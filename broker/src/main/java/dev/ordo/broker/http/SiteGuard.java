@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SiteGuard {
     private static final String ANY = "*";
+    private static final String REQUEST_HEADERS = "Content-Type, Content-Encoding, Idempotency-Key, Last-Event-ID";
 
     private final Set<String> hosts = new HashSet<>();
     private final Set<String> origins = new HashSet<>();
@@ -60,7 +61,7 @@ final class SiteGuard {
         if (request.response().headers().contains(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN)) {
             request.response()
                     .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, methods)
-                    .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS, "Content-Type")
+                    .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS, REQUEST_HEADERS)
                     .putHeader(HttpHeaders.ACCESS_CONTROL_MAX_AGE, "600");
         }
     }

@@ -85,15 +85,20 @@ public final class Exchange {
         HttpServerResponse response = request.response();
         Future<Void> sent = Future.succeededFuture();
         if (answer.status() != Response.SWITCHED_PROTOCOLS && !response.closed() && !response.ended()) {
-            if (answer.contentType() != null) {
-                response.putHeader(HttpHeaders.CONTENT_TYPE, answer.contentType());
+            // A stream has sent its head already.
+            if (!response.headWritten()) {
+                response.setStatusCode(answer.status());
+                if (answer.contentType() != null) {
+                    response.putHeader(HttpHeaders.CONTENT_TYPE, answer.contentType());
+                }
             }
-            sent = response.setStatusCode(answer.status()).end(answer.body());
+            sent = response.end(answer.body());
         }
         return sent.andThen(done -> leases.forEach(Budget.Lease::close));
     }
 
-    private Problem problemOf(Throwable failure) {
+    /** What a client is told of a failure. One that nobody expected is logged instead. */
+    public Problem problemOf(Throwable failure) {
         if (failure instanceof ProblemException expected) {
             return expected.problem();
         }
