@@ -55,6 +55,14 @@ public enum ErrorCode {
         return retriable;
     }
 
+    /**
+     * Whether a log gives this code as its last word on a producer's sequence. No attempt with that sequence was or will
+     * be written, whatever became of their answers, and the producer's next request takes the sequence after it.
+     */
+    public boolean isVerdict() {
+        return this == OFFSET_MISMATCH || this == FENCED || this == IDEMPOTENCY_KEY_REUSED;
+    }
+
     @JsonValue
     public String jsonName() {
         return name().toLowerCase(Locale.ROOT);

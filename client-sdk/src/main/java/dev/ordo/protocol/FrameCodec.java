@@ -2,12 +2,15 @@ package dev.ordo.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.ordo.protocol.Message.Append;
 import dev.ordo.protocol.Message.Appended;
 import dev.ordo.protocol.Message.Bounds;
 import dev.ordo.protocol.Message.Credit;
+import dev.ordo.protocol.Message.Epoch;
 import dev.ordo.protocol.Message.Failed;
+import dev.ordo.protocol.Message.Fence;
 import dev.ordo.protocol.Message.Fetch;
 import dev.ordo.protocol.Message.Heartbeat;
 import dev.ordo.protocol.Message.Hello;
@@ -19,6 +22,7 @@ import dev.ordo.protocol.Message.Register;
 import dev.ordo.protocol.Message.Registered;
 import dev.ordo.protocol.Message.Subscribe;
 import dev.ordo.protocol.Message.Tail;
+import dev.ordo.protocol.Message.Trim;
 import dev.ordo.protocol.Message.Unsubscribe;
 import io.netty.buffer.ByteBuf;
 import java.nio.BufferUnderflowException;
@@ -30,11 +34,13 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Frames as bytes: the length of the rest, a type, an id and a body, all big-endian. It knows nothing of WebSocket. */
 public final class FrameCodec {
     private static final int SPAN_HEADER_BYTES = 24;
-    private static final int SMALL_FRAME_BYTES = 48;
+    private static final int SMALL_FRAME_BYTES = 56;
+    private static final long ANY_EPOCH = -1;
 
     /** A message's type byte and both directions of its body, side by side so that they cannot drift apart. */
     private record Layout<M extends Message>(
@@ -68,20 +74,20 @@ public final class FrameCodec {
             new Layout<>(
                     7,
                     Append.class,
-                    (m, out) -> putLog(out, m.log()).writeBytes(m.batch().duplicate()),
-                    in -> new Append(log(in), slice(in, in.remaining()))),
+                    (m, out) -> m.terms().writeTo(putLog(out, m.log())).writeBytes(m.batch().duplicate()),
+                    FrameCodec::append),
             new Layout<>(
                     8,
                     Appended.class,
                     (m, out) ->
-                            out.writeLong(m.offset()).writeLong(m.timestamp()).writeBoolean(m.duplicate()),
-                    in -> new Appended(in.getLong(), in.getLong(), in.get() != 0)),
+                            out.writeLong(m.offset()).writeLong(m.timestamp()).writeBoolean(m.resent()).writeBoolean(m.duplicate()),
+                    in -> new Appended(in.getLong(), in.getLong(), in.get() != 0, in.get() != 0)),
             new Layout<>(9, Tail.class, (m, out) -> putLog(out, m.log()), in -> new Tail(log(in))),
             new Layout<>(
                     10,
                     Bounds.class,
-                    (m, out) -> out.writeLong(m.startOffset()).writeLong(m.nextOffset()),
-                    in -> new Bounds(in.getLong(), in.getLong())),
+                    (m, out) -> out.writeLong(m.startOffset()).writeLong(m.nextOffset()).writeLong(m.epoch()),
+                    in -> new Bounds(in.getLong(), in.getLong(), in.getLong())),
             new Layout<>(
                     11,
                     Locate.class,
@@ -104,7 +110,26 @@ public final class FrameCodec {
                     (m, out) -> putLog(out, m.log()).writeLong(m.offset()).writeInt(m.credit()),
                     in -> new Subscribe(log(in), in.getLong(), in.getInt())),
             new Layout<>(16, Credit.class, (m, out) -> out.writeInt(m.bytes()), in -> new Credit(in.getInt())),
-            new Layout<>(17, Unsubscribe.class, (m, out) -> {}, in -> new Unsubscribe()));
+            new Layout<>(17, Unsubscribe.class, (m, out) -> {}, in -> new Unsubscribe()),
+            new Layout<>(
+                    18,
+                    Fence.class,
+                    (m, out) -> putLog(out, m.log())
+                            .writeLong(m.producerId())
+                            .writeInt(m.sequence())
+                            .writeBoolean(m.lift())
+                            .writeLong(requireNonNullElse(m.ifEpoch(), ANY_EPOCH)),
+                    in -> new Fence(log(in), in.getLong(), in.getInt(), in.get() != 0, ifEpoch(in))),
+            new Layout<>(
+                    19,
+                    Epoch.class,
+                    (m, out) -> out.writeLong(m.epoch()).writeLong(m.nextOffset()),
+                    in -> new Epoch(in.getLong(), in.getLong())),
+            new Layout<>(
+                    20,
+                    Trim.class,
+                    (m, out) -> putLog(out, m.log()).writeLong(m.before()),
+                    in -> new Trim(log(in), in.getLong())));
 
     private static final Map<Class<?>, Layout<?>> BY_KIND =
             LAYOUTS.stream().collect(Collectors.toUnmodifiableMap(Layout::kind, layout -> layout));
@@ -149,12 +174,23 @@ public final class FrameCodec {
     /** Room enough for the frame of any message but one that carries text, which may need a little more. */
     public static int sizeHint(Message message) {
         if (message instanceof Append append) {
-            return SMALL_FRAME_BYTES + append.batch().remaining();
+            return SMALL_FRAME_BYTES + AppendTerms.MAX_BYTES + append.batch().remaining();
         }
         if (message instanceof Records records) {
             return SMALL_FRAME_BYTES + records.spans().size() * SPAN_HEADER_BYTES + records.batchBytes();
         }
         return SMALL_FRAME_BYTES;
+    }
+
+    private static Append append(ByteBuffer in) {
+        LogId log = log(in);
+        AppendTerms terms = AppendTerms.readFrom(in);
+        return new Append(log, slice(in, in.remaining()), terms);
+    }
+
+    private static @Nullable Long ifEpoch(ByteBuffer in) {
+        long epoch = in.getLong();
+        return epoch == ANY_EPOCH ? null : epoch;
     }
 
     private static void putRecords(Records records, ByteBuf out) {

@@ -3,6 +3,7 @@ package dev.ordo.protocol;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** All that can be said on a stream, between a client and a broker or between two brokers. */
 public sealed interface Message {
@@ -24,16 +25,57 @@ public sealed interface Message {
 
     record Registered(long producerId) implements Reply {}
 
-    /** Appends one stamped batch. A repeat of one of its producer's recent batches gets the first answer. */
-    record Append(LogId log, ByteBuffer batch) implements LogRequest {}
+    /**
+     * Appends one stamped batch. A repeat of one of its producer's recent batches gets the first answer, even if that was
+     * a {@linkplain ErrorCode#isVerdict verdict} against it.
+     */
+    record Append(LogId log, ByteBuffer batch, AppendTerms terms) implements LogRequest {
+        public Append(LogId log, ByteBuffer batch) {
+            this(log, batch, AppendTerms.NONE);
+        }
+    }
 
-    /** The batch is durable, and its first record is at {@code offset}. */
-    record Appended(long offset, long timestamp, boolean duplicate) implements Reply {}
+    /**
+     * The records are durable, and the first is at {@code offset}.
+     *
+     * @param resent whether the log had answered this producer's sequence before
+     * @param duplicate whether an earlier append with the same idempotency key wrote them
+     */
+    record Appended(long offset, long timestamp, boolean resent, boolean duplicate) implements Reply {
+        /** For a batch that is no duplicate. */
+        public Appended(long offset, long timestamp, boolean resent) {
+            this(offset, timestamp, resent, false);
+        }
+    }
+
+    /**
+     * Raises the writer epoch, or lifts the fence. It takes one of a producer's sequences, as an independent batch of one
+     * record would, so a repeat gets the first answer and changes nothing.
+     *
+     * @param ifEpoch the epoch that must be in force, where 0 stands for no fence; null takes any
+     */
+    record Fence(
+            LogId log,
+            long producerId,
+            int sequence,
+            boolean lift,
+            @Nullable Long ifEpoch) implements LogRequest {
+        public Fence {
+            AppendTerms.checkNotNegative("if.epoch", ifEpoch);
+        }
+    }
+
+    /** Answers a {@link Fence} with the epoch that it set, 0 if it lifted, and the log's tail at that moment. */
+    record Epoch(long epoch, long nextOffset) implements Reply {}
+
+    /** Drops the records before an offset, and is answered by {@link Bounds}. Safe to repeat. */
+    record Trim(LogId log, long before) implements LogRequest {}
 
     /** Asks for the log's bounds, linearizably. */
     record Tail(LogId log) implements LogRequest {}
 
-    record Bounds(long startOffset, long nextOffset) implements Reply {}
+    /** The writer epoch is 0 while no fence is up. */
+    record Bounds(long startOffset, long nextOffset, long epoch) implements Reply {}
 
     /** Asks, linearizably, for the first offset whose time is not before {@code timestamp}; else the tail. */
     record Locate(LogId log, long timestamp) implements LogRequest {}

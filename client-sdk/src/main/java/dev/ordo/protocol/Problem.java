@@ -22,6 +22,19 @@ public record Problem(
         return new Problem(code, detail, null, Map.of());
     }
 
+    /** For a read before the log's start. */
+    public static Problem offsetTrimmed(long offset, long startOffset) {
+        String detail = "offset %d has been trimmed or has passed the topic's retention; the log now starts at %d"
+                .formatted(offset, startOffset);
+        return of(ErrorCode.OFFSET_TRIMMED, detail).with("start_offset", startOffset);
+    }
+
+    /** For a read or a trim past the log's end. */
+    public static Problem offsetBeyondTail(long offset, long nextOffset) {
+        String detail = "offset %d is beyond the log, whose next record will be %d".formatted(offset, nextOffset);
+        return of(ErrorCode.OFFSET_BEYOND_TAIL, detail).with("next_offset", nextOffset);
+    }
+
     public Problem withOutcome(Outcome newOutcome) {
         return new Problem(code, detail, newOutcome, fields);
     }

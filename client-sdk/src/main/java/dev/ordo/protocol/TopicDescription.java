@@ -1,6 +1,7 @@
 package dev.ordo.protocol;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ public record TopicDescription(
         int shards,
         int replicas,
         BatchSettings batch,
+        Retention retention,
+        Duration idempotencyWindow,
         List<Placement> placement) {
 
     /** The brokers that hold a shard. The leader is null while none is known. */

@@ -42,7 +42,7 @@ final class MemoryLog {
                     .findFirst()
                     .orElse(nextOffset));
         }
-        return new Message.Bounds(0, nextOffset);
+        return new Message.Bounds(0, nextOffset, 0);
     }
 
     /** Null at the tail. */

@@ -60,6 +60,8 @@ final class ScriptedCluster implements AutoCloseable {
                 shards,
                 1,
                 new BatchSettings(0, 1, 1),
+                dev.ordo.protocol.Retention.NONE,
+                java.time.Duration.ofMinutes(5),
                 IntStream.range(0, shards)
                         .mapToObj(shard -> new TopicDescription.Placement(shard, leader, List.of(leader)))
                         .toList());

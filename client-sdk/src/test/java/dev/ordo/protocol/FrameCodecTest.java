@@ -33,7 +33,7 @@ class FrameCodecTest {
                 new Message.Append(LOG, BYTES),
                 new Message.Appended(1L << 40, 12, true),
                 new Message.Tail(LOG),
-                new Message.Bounds(4, 5),
+                new Message.Bounds(4, 5, 6),
                 new Message.Locate(LOG, 12),
                 new Message.Located(4),
                 new Message.Fetch(LOG, 4, 5, 6, true),

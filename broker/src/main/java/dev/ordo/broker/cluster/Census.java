@@ -52,7 +52,9 @@ public final class Census {
                     topic.ordering(),
                     topic.shards().size(),
                     topic.replicas(),
-                    topic.batch(),
+                    topic.settings().batch(),
+                    topic.settings().retention(),
+                    topic.settings().idempotencyWindow(),
                     placement);
         }
 

@@ -99,7 +99,7 @@ public final class LocalReplicas {
                     new GroupSpec(ShardGroupName.of(log), self, Lineup.ofVoters(shard.founders()), GroupSpec.Pace.CALM);
             if (host.prepare(spec)) {
                 String title = "shard %d of topic '%s'".formatted(index, topic.name());
-                open.put(log, new ShardReplica(title, host, spec, topic.batch(), resources));
+                open.put(log, new ShardReplica(title, host, spec, topic.settings().batch(), resources));
             } else {
                 awaitsRepair = true;
             }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.ordo.broker.core.Logs;
 import dev.ordo.broker.core.Topics;
 import dev.ordo.broker.metadata.Change;
+import dev.ordo.broker.metadata.LiveSettings;
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.Topic;
@@ -17,6 +18,7 @@ import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.protocol.TopicNames;
 import dev.ordo.protocol.TopicPage;
+import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.List;
@@ -37,7 +39,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Creates, describes and deletes topics. Each request is blocking code, on a worker of its own. */
+/** Creates, describes, alters and deletes topics. Each request is blocking code, on a worker of its own. */
 public final class TopicAdmin implements Topics, AutoCloseable {
     static final String NO_QUORUM =
             "this broker cannot reach a majority of the brokers that hold the metadata; check /v1/cluster";
@@ -112,6 +114,24 @@ public final class TopicAdmin implements Topics, AutoCloseable {
                     "topic '%s' exists, but not all of its shards have a leader yet; repeat the request",
                     deadline);
             return new Creation(census.take().join().describe(topic), topic.id().equals(id));
+        });
+    }
+
+    @Override
+    public CompletableFuture<TopicDescription> alter(String name, TopicPatch patch) {
+        return run(deadline -> {
+            Topic topic = confirmed(deadline).live(TopicNames.check(name));
+            // Each round merges with the latest settings, so patches of different fields never undo each other.
+            while (topic != null) {
+                LiveSettings wanted = topic.patched(patch);
+                if (wanted.isLike(topic.settings())) {
+                    return census.take().join().describe(topic);
+                }
+                UUID id = topic.id();
+                Metadata cluster = change(new Change.Alter(id, wanted), deadline);
+                topic = isLive(id, cluster) ? cluster.topic(id) : null;
+            }
+            throw notFound(name);
         });
     }
 

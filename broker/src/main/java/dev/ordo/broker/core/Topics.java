@@ -3,6 +3,7 @@ package dev.ordo.broker.core;
 import dev.ordo.protocol.Ordering;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.protocol.TopicPage;
+import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +21,9 @@ public interface Topics {
     CompletableFuture<TopicDescription> describe(String name);
 
     CompletableFuture<TopicPage> list(@Nullable String cursor, int limit);
+
+    /** Changes a topic's settings, all or none. Its shards take them up a moment later. */
+    CompletableFuture<TopicDescription> alter(String name, TopicPatch patch);
 
     CompletableFuture<Void> delete(String name);
 

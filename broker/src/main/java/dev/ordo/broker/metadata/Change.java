@@ -13,6 +13,7 @@ import java.util.UUID;
     @JsonSubTypes.Type(value = Change.Announce.class, name = "announce"),
     @JsonSubTypes.Type(value = Change.Reincarnate.class, name = "reincarnate"),
     @JsonSubTypes.Type(value = Change.Create.class, name = "create"),
+    @JsonSubTypes.Type(value = Change.Alter.class, name = "alter"),
     @JsonSubTypes.Type(value = Change.BeginDelete.class, name = "begin_delete"),
     @JsonSubTypes.Type(value = Change.FinishDelete.class, name = "finish_delete")
 })
@@ -47,6 +48,15 @@ public sealed interface Change {
             boolean fits = metadata.holderOf(topic.name()) == null
                     && topic.shards().get(0).founders().get(0).number() == metadata.nextReplicaNumber();
             return fits ? metadata.with(topic, topic.shards().size() * topic.replicas()) : metadata;
+        }
+    }
+
+    /** Void unless it is the next revision, so neither a rival nor a late copy of itself undoes another change. */
+    record Alter(UUID topicId, LiveSettings settings) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            Topic topic = metadata.topic(topicId);
+            return topic != null && topic.settings().revision() + 1 == settings.revision() ? metadata.with(topic.withSettings(settings), 0) : metadata;
         }
     }
 

@@ -2,6 +2,9 @@ package dev.ordo.broker.metadata;
 
 import dev.ordo.protocol.BatchSettings;
 import dev.ordo.protocol.Ordering;
+import dev.ordo.protocol.ProblemException;
+import dev.ordo.protocol.TopicPatch;
+import dev.ordo.protocol.TopicSettings;
 import java.util.List;
 import java.util.UUID;
 
@@ -12,17 +15,48 @@ import java.util.UUID;
  * @param deleting whether its shards are being sealed; its name is taken until they all are
  */
 public record Topic(
-        UUID id, String name, Ordering ordering, BatchSettings batch, List<Shard> shards, boolean deleting) {
+        UUID id, String name, Ordering ordering, LiveSettings settings, List<Shard> shards, boolean deleting) {
 
     public int replicas() {
         return shards.get(0).replicas().size();
     }
 
+    /** The settings that a patch asks for, as the next revision. Throws {@code invalid_request} if they cannot be had. */
+    public LiveSettings patched(TopicPatch patch) {
+        TopicSettings asked = patch.applyTo(asRequest());
+        if (asked.ordering() != ordering || !Integer.valueOf(shards.size()).equals(asked.shards())) {
+            throw ProblemException.invalid("'ordering' and 'shards' are fixed when a topic is created, because they"
+                    + " decide its order; leave them out, or create another topic");
+        }
+        if (!Integer.valueOf(replicas()).equals(asked.replicas())) {
+            throw ProblemException.invalid(
+                    "'replicas' cannot be changed, and stays %d; leave it out, or create another topic"
+                            .formatted(replicas()));
+        }
+        return LiveSettings.of(settings.revision() + 1, asked);
+    }
+
+    /** The request that would create a topic just like this one. */
+    TopicSettings asRequest() {
+        BatchSettings batch = settings.batch();
+        return new TopicSettings(
+                ordering,
+                shards.size(),
+                replicas(),
+                new TopicSettings.Batch(batch.lingerMs(), batch.maxRecords(), batch.maxBytes()),
+                settings.retention(),
+                settings.idempotencyWindow());
+    }
+
+    Topic withSettings(LiveSettings changed) {
+        return new Topic(id, name, ordering, changed, shards, deleting);
+    }
+
     Topic withShards(List<Shard> moved) {
-        return new Topic(id, name, ordering, batch, moved, deleting);
+        return new Topic(id, name, ordering, settings, moved, deleting);
     }
 
     Topic markedDeleting() {
-        return new Topic(id, name, ordering, batch, shards, true);
+        return new Topic(id, name, ordering, settings, shards, true);
     }
 }

@@ -2,29 +2,27 @@ package dev.ordo.broker.metadata;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.ordo.protocol.BatchSettings;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Json;
 import dev.ordo.protocol.Limits;
 import dev.ordo.protocol.Ordering;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.TopicNames;
 import dev.ordo.protocol.TopicSettings;
-import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 
 /** A request for a topic, checked. It says what topic to create, and whether one that exists will do. */
 public final class TopicPlan {
     private static final int DEFAULT_SHARDS = 6;
     private static final int DEFAULT_REPLICAS = 3;
-    private static final BatchSettings DEFAULT_BATCH = new BatchSettings(0, 100_000, 1 << 20);
-    /** Well inside the ten seconds in which a broker answers. */
-    private static final int MAX_LINGER_MILLIS = 1_000;
+    private static final Set<String> FIXED = Set.of("ordering", "shards", "replicas");
 
     private final String name;
     private final TopicSettings asked;
-    private final TopicSettings.Batch batch;
+    private final LiveSettings settings;
     private final Ordering ordering;
     private final int shards;
 
@@ -32,11 +30,8 @@ public final class TopicPlan {
     public TopicPlan(String name, TopicSettings asked) {
         this.name = TopicNames.check(name);
         this.asked = asked;
-        batch = requireNonNullElse(asked.batch(), new TopicSettings.Batch(null, null, null));
-        checkRange("shards", asked.shards(), 1, Limits.MAX_SHARDS);
-        checkRange("batch.linger_ms", batch.lingerMs(), 0, MAX_LINGER_MILLIS);
-        checkRange("batch.max_records", batch.maxRecords(), 1, Limits.MAX_BATCH_RECORDS);
-        checkRange("batch.max_bytes", batch.maxBytes(), 1, Limits.MAX_REQUEST_BYTES);
+        LiveSettings.checkRange("shards", asked.shards(), 1, Limits.MAX_SHARDS, String::valueOf);
+        settings = LiveSettings.of(0, asked);
         shards = requireNonNullElse(asked.shards(), asked.ordering() == Ordering.SHARDED ? DEFAULT_SHARDS : 1);
         ordering = requireNonNullElse(asked.ordering(), shards == 1 ? Ordering.GLOBAL : Ordering.SHARDED);
         if (ordering == Ordering.GLOBAL && shards > 1) {
@@ -53,11 +48,7 @@ public final class TopicPlan {
             throw ProblemException.invalid(
                     "'replicas' must be from 1 to %d, the number of brokers, not %d".formatted(brokers, replicas));
         }
-        BatchSettings batching = new BatchSettings(
-                requireNonNullElse(batch.lingerMs(), DEFAULT_BATCH.lingerMs()),
-                requireNonNullElse(batch.maxRecords(), DEFAULT_BATCH.maxRecords()),
-                requireNonNullElse(batch.maxBytes(), DEFAULT_BATCH.maxBytes()));
-        return new Topic(id, name, ordering, batching, new Placement(cluster).place(shards, replicas, isUp), false);
+        return new Topic(id, name, ordering, settings, new Placement(cluster).place(shards, replicas, isUp), false);
     }
 
     /** Throws {@code topic_exists} unless the topic has this very name, and matches every field that was given. */
@@ -68,27 +59,24 @@ public final class TopicPlan {
                     "topic '%s' exists, and names may not differ by letter case alone; use it, or pick another name"
                             .formatted(existing.name()));
         }
-        checkSame("ordering", asked.ordering(), existing.ordering());
-        checkSame("shards", asked.shards(), existing.shards().size());
-        checkSame("replicas", asked.replicas(), existing.replicas());
-        checkSame("batch.linger_ms", batch.lingerMs(), existing.batch().lingerMs());
-        checkSame("batch.max_records", batch.maxRecords(), existing.batch().maxRecords());
-        checkSame("batch.max_bytes", batch.maxBytes(), existing.batch().maxBytes());
+        checkSame("", treeOf(asked), treeOf(existing.asRequest()));
     }
 
-    private void checkSame(String field, @Nullable Object wanted, Object actual) {
-        if (wanted != null && !wanted.equals(actual)) {
-            String difference =
-                    "'%s' %s, not %s".formatted(field, actual, wanted).toLowerCase(Locale.ROOT);
+    private void checkSame(String field, JsonNode wanted, JsonNode actual) {
+        if (wanted.isObject()) {
+            String prefix = field.isEmpty() ? "" : field + ".";
+            wanted.properties()
+                    .forEach(part -> checkSame(prefix + part.getKey(), part.getValue(), actual.path(part.getKey())));
+        } else if (!wanted.equals(actual)) {
+            String cure = FIXED.contains(field) ? "or pick another name" : "or change its settings";
             throw new ProblemException(
                     ErrorCode.TOPIC_EXISTS,
-                    "topic '%s' exists with %s; use it as it is, or pick another name".formatted(name, difference));
+                    "topic '%s' exists with '%s' %s, not %s; use it as it is, %s"
+                            .formatted(name, field, actual.isMissingNode() ? "unset" : actual.asText(), wanted.asText(), cure));
         }
     }
 
-    private static void checkRange(String field, @Nullable Integer value, int min, int max) {
-        if (value != null && (value < min || value > max)) {
-            throw ProblemException.invalid("'%s' must be from %d to %d, not %d".formatted(field, min, max, value));
-        }
+    private static JsonNode treeOf(TopicSettings settings) {
+        return Json.readRequest(Json.write(settings), JsonNode.class);
     }
 }

@@ -44,7 +44,7 @@ final class ShardReads {
 
     CompletableFuture<Message.Reply> tail() {
         CompletableFuture<Message.Reply> reply = new CompletableFuture<>();
-        onceConfirmed(reply, () -> reply.complete(new Message.Bounds(log.startOffset(), log.nextOffset())));
+        onceConfirmed(reply, () -> reply.complete(state.bounds()));
         return reply;
     }
 

@@ -38,6 +38,11 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
         return sealed;
     }
 
+    /** Safe on any thread. */
+    Message.Bounds bounds() {
+        return new Message.Bounds(log.startOffset(), log.nextOffset(), 0);
+    }
+
     /** Returns one reply per command. */
     @Override
     public List<Message.Reply> apply(ByteBuffer bytes) {

@@ -193,7 +193,7 @@ public final class FakeCore implements Logs, Topics, Cluster {
                     ? park(fetch)
                     : completedFuture(read(log, fetch));
         }
-        return completedFuture(new Message.Bounds(0, log.tail));
+        return completedFuture(new Message.Bounds(0, log.tail, 0));
     }
 
     private Message.Reply append(Log log, ByteBuffer batch) {
@@ -275,12 +275,17 @@ public final class FakeCore implements Logs, Topics, Cluster {
         }
         Ordering ordering = shards > 1 ? Ordering.SHARDED : Ordering.GLOBAL;
         TopicDescription topic = new TopicDescription(
-                name, UUID.randomUUID(), ordering, shards, 1, new BatchSettings(0, 1, 1), List.of());
+                name, UUID.randomUUID(), ordering, shards, 1, new BatchSettings(0, 1, 1), dev.ordo.protocol.Retention.NONE, java.time.Duration.ofMinutes(5), List.of());
         topics.put(name, topic);
         for (int shard = 0; shard < shards; shard++) {
             logs.put(new LogId(topic.id(), shard), new Log());
         }
         return completedFuture(new Creation(topic, true));
+    }
+
+    @Override
+    public CompletableFuture<TopicDescription> alter(String name, dev.ordo.protocol.TopicPatch patch) {
+        return describe(name);
     }
 
     @Override
