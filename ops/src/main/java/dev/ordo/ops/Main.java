@@ -10,6 +10,7 @@ import dev.ordo.ops.server.ServerCommand;
 import dev.ordo.ops.storage.StorageCommand;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Terminal;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,8 +21,14 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "ordo",
         description = "A partitioned log service that fsyncs every acknowledged record on a majority.",
-        footer = "%nNew here? Run: ordo dev")
+        footer = {
+            "%nExit codes: 0 done, 1 failed, 2 bad usage, 3 a condition failed, 4 the outcome is unknown.",
+            "New here? Run: ordo dev"
+        })
 public final class Main implements Callable<Integer> {
+    private static final List<String> VERBS =
+            List.of("dev", "server", "topic", "produce", "consume", "cluster", "storage", "bench");
+
     private final Terminal terminal;
     private final CommandLine line = new CommandLine(this);
 
@@ -35,16 +42,12 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--version", description = "Show the version.")
     boolean version;
 
-    private Main(Terminal terminal) {
+    /** Builds only the verb that was named, if one was: reading the annotations of all would slow every start. */
+    private Main(Terminal terminal, String firstArgument) {
         this.terminal = terminal;
-        line.addSubcommand(new DevCommand(terminal))
-                .addSubcommand(new ServerCommand(terminal).withFlags())
-                .addSubcommand(new TopicCommand(terminal))
-                .addSubcommand(new ProduceCommand(terminal))
-                .addSubcommand(new ConsumeCommand(terminal))
-                .addSubcommand(new ClusterCommand(terminal))
-                .addSubcommand(new StorageCommand(terminal))
-                .addSubcommand(new BenchCommand(terminal));
+        for (String name : VERBS.contains(firstArgument) ? List.of(firstArgument) : VERBS) {
+            line.addSubcommand(verb(name));
+        }
     }
 
     public static void main(String[] arguments) {
@@ -52,7 +55,7 @@ public final class Main implements Callable<Integer> {
     }
 
     static int run(Terminal terminal, String... arguments) {
-        return terminal.execute(new Main(terminal).line, arguments);
+        return terminal.execute(new Main(terminal, arguments.length == 0 ? "" : arguments[0]).line, arguments);
     }
 
     @Override
@@ -63,5 +66,19 @@ public final class Main implements Callable<Integer> {
         }
         line.usage(line.getErr());
         return Failure.USAGE;
+    }
+
+    private Object verb(String name) {
+        return switch (name) {
+            case "dev" -> new DevCommand(terminal);
+            case "server" -> new ServerCommand(terminal).withFlags();
+            case "topic" -> new TopicCommand(terminal);
+            case "produce" -> new ProduceCommand(terminal);
+            case "consume" -> new ConsumeCommand(terminal);
+            case "cluster" -> new ClusterCommand(terminal);
+            case "storage" -> new StorageCommand(terminal);
+            case "bench" -> new BenchCommand(terminal);
+            default -> throw new IllegalArgumentException(name);
+        };
     }
 }

@@ -2,20 +2,18 @@ package dev.ordo.ops.admin;
 
 import dev.ordo.client.Ordo;
 import dev.ordo.ops.terminal.ClusterOptions;
-import dev.ordo.ops.terminal.Failure;
+import dev.ordo.ops.terminal.Confirmation;
 import dev.ordo.ops.terminal.Table;
 import dev.ordo.ops.terminal.Terminal;
 import dev.ordo.protocol.BatchSettings;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.protocol.TopicPage;
 import dev.ordo.protocol.Units;
-import java.io.Console;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code ordo topic}. */
@@ -68,34 +66,16 @@ public final class TopicCommand {
     @Command(name = "delete", description = "Delete a topic and all its records, for good.")
     void delete(
             @Parameters(paramLabel = "NAME") String name,
-            @Option(
-                            names = {"-y", "--yes"},
-                            description = "Do not ask.")
-                    boolean yes,
+            @Mixin Confirmation confirmation,
             @Mixin ClusterOptions cluster) {
         try (Ordo ordo = cluster.connect(terminal)) {
-            if (!yes) {
-                confirmDeletion(ordo.topic(name).name());
-            }
+            confirmation.require(terminal, "deletes topic '%s' and all its records".formatted(ordo.topic(name).name()));
             ordo.deleteTopic(name);
             if (cluster.json()) {
                 terminal.printJson(Map.of("deleted", name));
             } else {
                 terminal.say("Deleted topic " + name + ".");
             }
-        }
-    }
-
-    /** Never reads the answer from a pipe: in a script's loop, that would take the next line of its input. */
-    @SuppressWarnings("SystemConsoleNull") // The exception is Java 22 to 24, which have a console even on a pipe.
-    private static void confirmDeletion(String name) {
-        Console console = System.console();
-        if (console == null) {
-            throw Failure.usage("deleting '%s' destroys its records: add --yes to go ahead".formatted(name));
-        }
-        String answer = console.readLine("Delete topic '%s' and all its records? [y/N] ", name);
-        if (answer == null || !answer.strip().matches("(?i)y|yes")) {
-            throw new Failure("nothing was deleted: answer y, or add --yes");
         }
     }
 

@@ -80,7 +80,7 @@ public final class ConsumeCommand implements Runnable {
                 } while (follow);
             }
         } catch (IOException e) {
-            throw Terminal.outputFailure(e);
+            throw terminal.outputFailure(e);
         }
     }
 

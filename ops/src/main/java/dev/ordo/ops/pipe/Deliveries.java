@@ -1,22 +1,46 @@
 package dev.ordo.ops.pipe;
 
 import dev.ordo.client.OrdoException;
+import dev.ordo.ops.pipe.Written.LineRange;
 import dev.ordo.protocol.Outcome;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
-/** Which input lines became records. It holds only those in flight, which the producer's buffer bounds. */
+/** Which input lines became records. It holds only those from the oldest unanswered one on. For one thread at a time. */
 final class Deliveries {
+    /** While one shard stalls, the others could go on without end. */
+    private static final int MAX_OPEN = 500_000;
+
     private record Sent(long line, CompletableFuture<?> receipt) {
         boolean isWritten() {
             return receipt.isDone() && !receipt.isCompletedExceptionally();
         }
 
+        @Nullable
+        Throwable failure() {
+            return receipt.isCompletedExceptionally()
+                    ? receipt.handle((done, error) -> error).join()
+                    : null;
+        }
+
         boolean isRefused() {
-            return receipt.handle((done, error) ->
-                            error instanceof OrdoException cause && cause.outcome() == Outcome.NOT_WRITTEN)
-                    .getNow(false);
+            return failure() instanceof OrdoException cause && cause.outcome() == Outcome.NOT_WRITTEN;
+        }
+
+        void awaitAnswer(long nanos) throws InterruptedException {
+            try {
+                receipt.get(nanos, TimeUnit.NANOSECONDS);
+            } catch (ExecutionException | TimeoutException e) {
+                // The receipt keeps the outcome for whoever asks.
+            }
         }
     }
 
@@ -26,45 +50,55 @@ final class Deliveries {
     private long written;
     private long writtenThroughLine;
 
-    void add(long line, CompletableFuture<?> receipt) {
+    void add(long line, CompletableFuture<?> receipt) throws InterruptedException {
         open.add(new Sent(line, receipt));
+        if (open.size() > MAX_OPEN) {
+            open.getFirst().awaitAnswer(Long.MAX_VALUE);
+        }
         forgetWritten();
     }
 
-    /** Only once the producer is flushed, as for {@link #summary}. */
-    long written() {
-        forgetWritten();
-        return written;
-    }
-
-    /** What whoever must carry on needs to know. Shards fail one by one, so the end can be ragged. */
-    String summary() {
-        forgetWritten();
-        long alsoWritten = 0;
-        long unknown = 0;
-        long lastLine = 0;
+    /** Returns once every line has its answer, or the time is up. */
+    void awaitAnswers(Duration patience) throws InterruptedException {
+        long start = System.nanoTime();
         for (Sent sent : open) {
-            if (sent.isWritten()) {
-                alsoWritten++;
-                lastLine = sent.line();
-            } else if (!sent.isRefused()) {
-                unknown++;
-                lastLine = sent.line();
+            if (!sent.receipt().isDone()) {
+                sent.awaitAnswer(patience.toNanos() - (System.nanoTime() - start));
             }
         }
-        if (lastLine == 0) {
-            return written == 0 ? "Nothing was written." : prefix() + ", and nothing after.";
+    }
+
+    /** Why the first line that is not known to be written failed. Null if there is none, or it has no answer yet. */
+    @Nullable
+    Throwable failure() {
+        forgetWritten();
+        return open.isEmpty() ? null : open.getFirst().failure();
+    }
+
+    /** A line with no answer yet counts as unknown. */
+    Written written() {
+        forgetWritten();
+        long records = written;
+        List<LineRange> alsoWritten = new ArrayList<>();
+        List<LineRange> unknown = new ArrayList<>();
+        for (Sent sent : open) {
+            if (sent.isWritten()) {
+                records++;
+                extend(alsoWritten, sent.line());
+            } else if (!sent.isRefused()) {
+                extend(unknown, sent.line());
+            }
         }
-        return "%sLines %d to %d are in doubt: %d written, %d unknown. Nothing else was written."
-                .formatted(written == 0 ? "" : prefix() + ". ", open.getFirst().line(), lastLine, alsoWritten, unknown);
+        return new Written(records, writtenThroughLine, alsoWritten, unknown);
     }
 
-    private String prefix() {
-        return "Everything through line %d was written (%s)".formatted(writtenThroughLine, count(written));
-    }
-
-    static String count(long records) {
-        return records + (records == 1 ? " record" : " records");
+    private static void extend(List<LineRange> ranges, long line) {
+        int last = ranges.size() - 1;
+        if (last >= 0 && ranges.get(last).last() == line - 1) {
+            ranges.set(last, new LineRange(ranges.get(last).first(), line));
+        } else {
+            ranges.add(new LineRange(line, line));
+        }
     }
 
     private void forgetWritten() {

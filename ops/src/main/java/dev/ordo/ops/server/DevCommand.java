@@ -1,6 +1,7 @@
 package dev.ordo.ops.server;
 
 import dev.ordo.broker.BrokerConfig;
+import dev.ordo.broker.StartupException;
 import dev.ordo.broker.process.FreePorts;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.process.LocalCluster.Layout;
@@ -59,9 +60,10 @@ public final class DevCommand implements Callable<Integer> {
             } else {
                 runProcesses(layout);
             }
-        } catch (Failure e) {
+        } catch (Failure | StartupException e) {
             // A broker names its own flags as the cure, and this command has one for both.
-            throw new Failure(e.exitCode(), e.getMessage().replaceAll("--(peer-)?listen", "--port"));
+            Failure failure = Terminal.explain(e);
+            throw new Failure(failure.exitCode(), failure.getMessage().replaceAll("--(peer-)?listen", "--port"));
         }
         return 0;
     }

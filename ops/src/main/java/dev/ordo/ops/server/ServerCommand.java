@@ -88,8 +88,6 @@ public final class ServerCommand implements Callable<Integer> {
             LoggerFactory.getLogger(ServerCommand.class).debug("The broker stopped itself", cause);
             throw new Failure(
                     "the broker stopped: " + (cause instanceof StartupException ? cause.getMessage() : cause));
-        } catch (StartupException e) {
-            throw new Failure(String.valueOf(e.getMessage()));
         }
     }
 

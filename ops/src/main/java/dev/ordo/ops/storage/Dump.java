@@ -34,7 +34,7 @@ final class Dump {
                 say(shard, whatFollows(shard));
             }
         } catch (IOException e) {
-            throw Terminal.outputFailure(e);
+            throw terminal.outputFailure(e);
         }
         return intact;
     }

@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 public final class Failure extends RuntimeException {
     public static final int FAILED = 1;
     public static final int USAGE = 2;
+    public static final int CONDITION_FAILED = 3;
     public static final int OUTCOME_UNKNOWN = 4;
 
     private final int exitCode;
@@ -27,6 +28,11 @@ public final class Failure extends RuntimeException {
 
     public static Failure usage(String line) {
         return new Failure(USAGE, line);
+    }
+
+    /** A reader that has had enough, as {@code head} does, is no error: the command ends with 0 and says nothing. */
+    public static Failure readerHasGone() {
+        return new Failure(0, "");
     }
 
     /** For example {@code Failure.of("cannot read " + file, e)}. */

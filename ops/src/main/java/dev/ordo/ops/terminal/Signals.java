@@ -10,13 +10,32 @@ import java.util.concurrent.TimeUnit;
 public final class Signals {
     private static final int PATIENCE_SECONDS = 30;
     private static final CountDownLatch COMMAND_RETURNED = new CountDownLatch(1);
+    private static volatile boolean ownsProcess;
     private static volatile boolean received;
+
+    /** Until the command says otherwise. */
+    private static volatile int exitCode = Failure.OUTCOME_UNKNOWN;
 
     private Signals() {}
 
+    /** The command then ends in silence, with the signal's exit code. */
     public static void interruptThisThread() {
         Thread command = Thread.currentThread();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> interruptAndWait(command), "ordo-signal"));
+        onShutdown(() -> {
+            received = true;
+            interruptAndWait(command);
+        });
+    }
+
+    /** For a command that must say how far it got: its message and its exit code stand, as after any failure. */
+    public static void interruptForReport() {
+        Thread command = Thread.currentThread();
+        if (ownsProcess) {
+            onShutdown(() -> {
+                interruptAndWait(command);
+                Runtime.getRuntime().halt(exitCode);
+            });
+        }
     }
 
     /** Once true, failures are the effects of the signal and not worth a message. */
@@ -24,12 +43,21 @@ public final class Signals {
         return received;
     }
 
-    static void commandReturned() {
+    /** A command that runs inside another program, such as a test, must not choose that program's exit code. */
+    static void commandOwnsProcess() {
+        ownsProcess = true;
+    }
+
+    static void commandReturned(int code) {
+        exitCode = code;
         COMMAND_RETURNED.countDown();
     }
 
+    private static void onShutdown(Runnable action) {
+        Runtime.getRuntime().addShutdownHook(new Thread(action, "ordo-signal"));
+    }
+
     private static void interruptAndWait(Thread command) {
-        received = true;
         command.interrupt();
         try {
             COMMAND_RETURNED.await(PATIENCE_SECONDS, TimeUnit.SECONDS);

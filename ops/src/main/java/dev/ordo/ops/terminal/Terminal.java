@@ -2,6 +2,8 @@ package dev.ordo.ops.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ordo.broker.StartupException;
+import dev.ordo.broker.process.Parent;
 import dev.ordo.client.OrdoException;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Json;
@@ -20,6 +22,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -32,23 +35,33 @@ import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** A command's surroundings. Data goes to {@code out}; messages go to {@code err}, an error as exactly one line. */
-public record Terminal(InputStream in, OutputStream out, PrintStream err, Map<String, String> environment) {
-    public static final String ERROR_PREFIX = "ordo: ";
+public record Terminal(
+        InputStream in, OutputStream out, PrintStream err, Map<String, String> environment, Wiring wiring) {
+    public static final String ERROR_PREFIX = Parent.ERROR_PREFIX;
+
+    public Terminal(InputStream in, OutputStream out, PrintStream err, Map<String, String> environment) {
+        this(in, out, err, environment, Wiring.UNKNOWN);
+    }
 
     /** Not {@code System.out}, which hides a full disk and a reader that has gone. */
     public static Terminal ofProcess() {
+        Signals.commandOwnsProcess();
+        // Scripts read this output, so a number has the same digits and separators wherever it is printed.
+        Locale.setDefault(Locale.ROOT);
         return new Terminal(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),
                 System.err,
-                System.getenv());
+                System.getenv(),
+                Wiring.ofProcess());
     }
 
     /** Runs a command and gives its exit code. */
     public int execute(CommandLine command, String... arguments) {
+        int exitCode = Failure.FAILED;
         try {
             Logging.follow(environment);
-            return command.setOut(new PrintWriter(out, true, UTF_8))
+            exitCode = command.setOut(new PrintWriter(out, true, UTF_8))
                     .setErr(new PrintWriter(err, true, UTF_8))
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setUsageHelpWidth(100)
@@ -59,10 +72,11 @@ public record Terminal(InputStream in, OutputStream out, PrintStream err, Map<St
                     .setExecutionExceptionHandler((e, line, parsed) -> report(e))
                     .execute(arguments);
         } catch (Failure e) {
-            return report(e);
+            exitCode = report(e);
         } finally {
-            Signals.commandReturned();
+            Signals.commandReturned(exitCode);
         }
+        return exitCode;
     }
 
     public void say(String message) {
@@ -83,10 +97,20 @@ public record Terminal(InputStream in, OutputStream out, PrintStream err, Map<St
         print(new String(Json.write(value), UTF_8) + "\n");
     }
 
-    /** A reader that has had enough, as {@code head} does, is no error: the command ends with 0 and says nothing. */
-    public static Failure outputFailure(IOException cause) {
-        return "Broken pipe".equals(cause.getMessage())
-                ? new Failure(0, "")
+    /** Says something that may quote input, which must neither break the line nor send escapes to the terminal. */
+    public void warn(String message) {
+        say(ERROR_PREFIX + message.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " "));
+    }
+
+    /** Whether standard output is a pipe that nobody reads any more. */
+    public boolean readerHasGone() {
+        return wiring.out() == Wiring.End.PIPE && OutputPipe.isBroken();
+    }
+
+    /** The C library's words for a broken pipe depend on the locale, and the pipe's state does not. */
+    public Failure outputFailure(IOException cause) {
+        return "Broken pipe".equals(cause.getMessage()) || readerHasGone()
+                ? Failure.readerHasGone()
                 : Failure.of("cannot write to standard output", cause);
     }
 
@@ -99,6 +123,8 @@ public record Terminal(InputStream in, OutputStream out, PrintStream err, Map<St
             return explain(thrown.getCause());
         } else if (thrown instanceof Failure failure) {
             return failure;
+        } else if (thrown instanceof StartupException) {
+            return new Failure(String.valueOf(thrown.getMessage()));
         } else if (thrown instanceof ProblemException problem) {
             return explain(problem.problem());
         } else if (thrown instanceof OrdoException refusal) {
@@ -119,8 +145,7 @@ public record Terminal(InputStream in, OutputStream out, PrintStream err, Map<St
     private int report(Exception thrown) {
         Failure failure = explain(thrown);
         if (failure.exitCode() != 0) {
-            // Messages quote input, which must neither break the line nor send escapes to the terminal.
-            say(ERROR_PREFIX + failure.getMessage().replaceAll("\\p{Cc}+", " "));
+            warn(failure.getMessage());
         }
         return failure.exitCode();
     }
