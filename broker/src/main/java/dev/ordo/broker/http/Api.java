@@ -2,11 +2,13 @@ package dev.ordo.broker.http;
 
 import static io.vertx.core.http.HttpMethod.DELETE;
 import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.PATCH;
 import static io.vertx.core.http.HttpMethod.POST;
 import static io.vertx.core.http.HttpMethod.PUT;
 
 import dev.ordo.broker.core.Cluster;
 import dev.ordo.broker.http.append.AppendEndpoint;
+import dev.ordo.broker.http.append.FenceEndpoints;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.read.ReadEndpoints;
 import dev.ordo.protocol.FrameSocket;
@@ -19,6 +21,7 @@ final class Api {
 
     static Routes routes(Loop loop, int brokerId, Cluster cluster, PrometheusMeterRegistry meters) {
         AppendEndpoint appends = new AppendEndpoint(loop, meters);
+        FenceEndpoints fences = new FenceEndpoints(loop);
         TopicEndpoints topics = new TopicEndpoints(loop);
         BrokerEndpoints broker = new BrokerEndpoints(loop, brokerId, cluster, meters);
         Routes routes = new Routes();
@@ -27,12 +30,17 @@ final class Api {
         routes.add("/v1/topics/{topic}")
                 .on(GET, topics::describe)
                 .on(PUT, topics::create)
+                .on(PATCH, topics::alter)
                 .on(DELETE, topics::delete);
         for (String log : List.of("/v1/topics/{topic}", "/v1/topics/{topic}/shards/{shard}")) {
             routes.add(log + "/records")
                     .on(GET, ReadEndpoints.PAGE_PARAMETERS, ReadEndpoints::page)
                     .on(POST, AppendEndpoint.PARAMETERS, appends::append);
             routes.add(log + "/tail").on(GET, ReadEndpoints::tail);
+            routes.add(log + "/fence")
+                    .on(POST, FenceEndpoints.PARAMETERS, fences::raise)
+                    .on(DELETE, FenceEndpoints.PARAMETERS, fences::lift);
+            routes.add(log + "/trim").on(POST, TrimEndpoint::trim);
         }
         routes.add(FrameSocket.PATH).on(GET, broker::stream);
         routes.add("/v1/cluster").on(GET, exchange -> broker.cluster());

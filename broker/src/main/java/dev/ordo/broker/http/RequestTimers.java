@@ -14,8 +14,8 @@ import java.util.stream.LongStream;
 final class RequestTimers {
     static final String NO_ROUTE = "unmatched";
 
-    private static final Set<HttpMethod> METHODS =
-            Set.of(HttpMethod.GET, HttpMethod.HEAD, HttpMethod.POST, HttpMethod.PUT, HttpMethod.DELETE);
+    private static final Set<HttpMethod> METHODS = Set.of(
+            HttpMethod.GET, HttpMethod.HEAD, HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH, HttpMethod.DELETE);
     private static final Duration[] BUCKETS = LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 1_000, 10_000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);

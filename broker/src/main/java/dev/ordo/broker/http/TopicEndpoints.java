@@ -8,9 +8,9 @@ import dev.ordo.broker.http.exchange.RequestBody;
 import dev.ordo.broker.http.exchange.Response;
 import dev.ordo.protocol.Json;
 import dev.ordo.protocol.TopicPage;
+import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import io.vertx.core.Future;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 final class TopicEndpoints {
     static final List<String> LIST_PARAMETERS = List.of("limit", "cursor");
 
-    private static final int MAX_SETTINGS_BYTES = 64 << 10;
     private static final int DEFAULT_LIST_LIMIT = 100;
     private static final int MAX_LIST_LIMIT = 1_000;
     private static final int JSON_BYTES_PER_SHARD = 50;
@@ -33,11 +32,20 @@ final class TopicEndpoints {
 
     Future<Response> create(Exchange exchange) {
         String name = exchange.topicPath().name();
-        return RequestBody.read(exchange, MAX_SETTINGS_BYTES).compose(body -> {
-            TopicSettings settings = Json.readRequest(Arrays.copyOf(body.array(), body.length()), TopicSettings.class);
+        return RequestBody.readSmall(exchange).compose(body -> {
+            TopicSettings settings = Json.readRequest(body, TopicSettings.class);
             exchange.startWriting();
             return await(topics.create(name, settings))
                     .map(creation -> Response.json(creation.created() ? 201 : 200, creation.topic()));
+        });
+    }
+
+    Future<Response> alter(Exchange exchange) {
+        String name = exchange.topicPath().name();
+        return RequestBody.readSmall(exchange).compose(body -> {
+            TopicPatch patch = TopicPatch.fromJson(body);
+            exchange.startWriting();
+            return await(topics.alter(name, patch)).map(topic -> Response.json(200, topic));
         });
     }
 

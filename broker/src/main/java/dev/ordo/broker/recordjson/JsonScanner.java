@@ -41,6 +41,11 @@ public final class JsonScanner {
         void read(JsonScanner json) throws IOException;
     }
 
+    /** As {@link Reading}, with a result. */
+    public interface Parsing<T> {
+        T parse(JsonScanner json) throws IOException;
+    }
+
     private final JsonParser parser;
     private final byte[] text;
     private final int from;
@@ -55,6 +60,14 @@ public final class JsonScanner {
 
     /** Reads a range that must hold exactly one JSON value. */
     public static void scan(byte[] text, int from, int length, Reading reading) {
+        read(text, from, length, json -> {
+            reading.read(json);
+            return json;
+        });
+    }
+
+    /** As {@link #scan}, with a result. */
+    public static <T> T read(byte[] text, int from, int length, Parsing<T> parsing) {
         // Jackson lets some malformed UTF-8 through, and it would be stored as if it were text.
         if (!TextBytes.isUtf8(text, from, length)) {
             throw invalid("the JSON is not valid UTF-8; convert it to UTF-8, and send binary data as base64");
@@ -63,11 +76,12 @@ public final class JsonScanner {
             if (parser.nextToken() == null) {
                 throw invalid("expected JSON, but found nothing");
             }
-            reading.read(new JsonScanner(parser, text, from, from + length));
+            T result = parsing.parse(new JsonScanner(parser, text, from, from + length));
             if (parser.nextToken() != null) {
                 throw invalid("more follows the JSON value" + where(parser.currentTokenLocation())
                         + "; send one value, or one a line as NDJSON");
             }
+            return result;
         } catch (JsonProcessingException e) {
             if (TextBytes.find(text, from, from + length, '\0', '\0') < from + length) {
                 throw invalid("the JSON holds NUL bytes, as UTF-16 does; convert it to UTF-8");
@@ -95,6 +109,11 @@ public final class JsonScanner {
             parser.nextToken();
         }
         return name;
+    }
+
+    /** The current string's text, or any other token as it is written. */
+    public String text() throws IOException {
+        return parser.getText();
     }
 
     void skipValue() throws IOException {

@@ -20,11 +20,14 @@ import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.RecordBatch;
 import dev.ordo.protocol.RecordCursor;
+import dev.ordo.protocol.Retention;
 import dev.ordo.protocol.Span;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.protocol.TopicPage;
+import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -275,7 +278,15 @@ public final class FakeCore implements Logs, Topics, Cluster {
         }
         Ordering ordering = shards > 1 ? Ordering.SHARDED : Ordering.GLOBAL;
         TopicDescription topic = new TopicDescription(
-                name, UUID.randomUUID(), ordering, shards, 1, new BatchSettings(0, 1, 1), dev.ordo.protocol.Retention.NONE, java.time.Duration.ofMinutes(5), List.of());
+                name,
+                UUID.randomUUID(),
+                ordering,
+                shards,
+                1,
+                new BatchSettings(0, 1, 1),
+                Retention.NONE,
+                Duration.ofMinutes(5),
+                List.of());
         topics.put(name, topic);
         for (int shard = 0; shard < shards; shard++) {
             logs.put(new LogId(topic.id(), shard), new Log());
@@ -284,8 +295,8 @@ public final class FakeCore implements Logs, Topics, Cluster {
     }
 
     @Override
-    public CompletableFuture<TopicDescription> alter(String name, dev.ordo.protocol.TopicPatch patch) {
-        return describe(name);
+    public CompletableFuture<TopicDescription> alter(String name, TopicPatch patch) {
+        throw new UnsupportedOperationException("settings are tested on real brokers");
     }
 
     @Override

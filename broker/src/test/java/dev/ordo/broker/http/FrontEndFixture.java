@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
@@ -131,12 +130,7 @@ public abstract class FrontEndFixture {
 
     protected static Answer upload(Wire wire, String methodAndPath, String type, byte[] body, String... headers)
             throws IOException {
-        Stream<String> framing = Stream.of("Content-Type: " + type, "Content-Length: " + body.length);
-        return wire.head(
-                        methodAndPath,
-                        Stream.concat(framing, Stream.of(headers)).toArray(String[]::new))
-                .send(body)
-                .answer();
+        return wire.upload(methodAndPath, type, body, headers);
     }
 
     protected static void eventually(ThrowingRunnable assertion) {

@@ -60,7 +60,7 @@ class FrontEndTest extends FrontEndFixture {
             GET /v1/topics//records                | 400 | invalid_request    | '' is not a topic name
             GET /v1/topics/log?verbose             | 400 | invalid_request    | 'verbose'
             GET /v1/topics?limit=1&limit=2         | 400 | invalid_request    | 'limit' is repeated
-            PATCH /v1/topics/log                   | 405 | method_not_allowed | GET, PUT, DELETE
+            POST /v1/topics/log                    | 405 | method_not_allowed | GET, PUT, PATCH, DELETE
             GET /v1/topics/orders/shards/x/tail    | 400 | invalid_request    | 'x' is not a shard
             GET /v1/topics/orders/shards/4/tail    | 404 | shard_not_found    | 0 to 3
             GET /v1/topics/log/shards/0/tail       | 404 | shard_not_found    | global

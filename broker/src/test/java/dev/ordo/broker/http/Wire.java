@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 
 /** One connection that sends exactly the bytes that it is given, which an HTTP client would correct or refuse. */
 public final class Wire implements AutoCloseable {
@@ -60,12 +61,27 @@ public final class Wire implements AutoCloseable {
     private final Socket socket = new Socket();
     private final DataInputStream in;
 
-    Wire(int port) throws IOException {
+    public Wire(int port) throws IOException {
         socket.setReceiveBufferSize(64 << 10);
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
         socket.setSoTimeout(30_000);
         socket.setTcpNoDelay(true);
         in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+    }
+
+    public static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
+            out.write(text.getBytes(UTF_8));
+        }
+        return packed.toByteArray();
+    }
+
+    /** Sends a whole request, and takes its answer. */
+    public Answer upload(String methodAndPath, String type, byte[] body, String... headers) throws IOException {
+        List<String> all = new ArrayList<>(List.of("Content-Type: " + type, "Content-Length: " + body.length));
+        all.addAll(List.of(headers));
+        return head(methodAndPath, all.toArray(String[]::new)).send(body).answer();
     }
 
     public Wire head(String methodAndPath, String... headers) throws IOException {

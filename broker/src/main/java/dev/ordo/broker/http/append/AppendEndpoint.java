@@ -7,6 +7,8 @@ import dev.ordo.broker.http.exchange.RequestBody;
 import dev.ordo.broker.http.exchange.Response;
 import dev.ordo.broker.http.exchange.Target;
 import dev.ordo.broker.http.exchange.TopicPath;
+import dev.ordo.protocol.AppendTerms;
+import dev.ordo.protocol.IdempotencyKey;
 import dev.ordo.protocol.Limits;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
@@ -21,12 +23,16 @@ import java.util.Map;
 
 /** {@code POST …/records}, for one event loop. */
 public final class AppendEndpoint {
-    public static final List<String> PARAMETERS = List.of("key", "key_field", "on_invalid");
+    public static final List<String> PARAMETERS =
+            List.of("key", "key_field", "on_invalid", Conditions.NEXT_OFFSET, Conditions.EPOCH, Conditions.TOPIC_ID);
 
     private static final int MAX_IDLE_PRODUCERS = 16_384;
 
     /** About what the futures, timer and producer of one batch take. */
     private static final int BYTES_PER_DELIVERY = 1 << 10;
+
+    /** A request that has passed every check which needs no log. */
+    private record Parsed(ShardBatches batches, AppendTerms terms) {}
 
     private final Loop loop;
     private final ProducerPool producers = new ProducerPool(MAX_IDLE_PRODUCERS);
@@ -47,39 +53,44 @@ public final class AppendEndpoint {
             return path.resolve(deadline, loop.topics(), target -> {
                 SkippedValues skipped = new SkippedValues();
                 return loop.compute(body.length(), () -> parse(body, options, target, skipped))
-                        .compose(batches -> {
+                        .compose(parsed -> {
                             exchange.startWriting();
-                            return deliver(batches, target, deadline)
+                            return deliver(parsed, target, deadline)
                                     .compose(results -> loop.compute(
-                                            (long) batches.records() * Results.BYTES_PER_RECORD,
+                                            (long) parsed.batches().records() * Results.BYTES_PER_RECORD,
                                             () -> answer(results, options, skipped)));
                         });
             });
         });
     }
 
-    private static ShardBatches parse(RequestBody body, AppendOptions options, Target target, SkippedValues skipped) {
-        ShardBatches batches = new ShardBatches(target.logs(), body.length());
-        new BodyParser(options, batches, skipped).parse(body.array(), body.length());
+    private static Parsed parse(RequestBody body, AppendOptions options, Target target, SkippedValues skipped) {
+        String key = options.idempotencyKey();
+        ShardBatches batches = new ShardBatches(target.logs(), body.length(), key);
+        Conditions conditions = new BodyParser(options, batches, skipped).parse(body.array(), body.length());
+        conditions.check(target);
         body.chargeProducts(batches.heapBytes()
                 + (long) batches.records() * Results.BYTES_PER_RECORD
                 + (long) Math.min(batches.records(), batches.logs()) * BYTES_PER_DELIVERY);
-        return batches;
+        IdempotencyKey hashed = key == null ? null : IdempotencyKey.of(key, batches.buildAll());
+        return new Parsed(batches, AppendTerms.independent(conditions.nextOffset(), conditions.epoch(), hashed));
     }
 
-    private Future<Results> deliver(ShardBatches batches, Target target, Deadline deadline) {
+    private Future<Results> deliver(Parsed parsed, Target target, Deadline deadline) {
+        ShardBatches batches = parsed.batches();
         Results results = new Results(target, batches);
         List<Future<?>> deliveries = new ArrayList<>();
         for (int i = 0; i < batches.logs(); i++) {
             int log = i;
             ByteBuffer batch = batches.build(log);
             if (batch != null) {
-                deliveries.add(new Delivery(target.log(log), batch, producers, deadline)
-                        .start()
-                        .map(reply -> {
-                            results.record(log, reply);
-                            return reply;
-                        }));
+                deliveries.add(
+                        new Delivery(target.log(log), new Write.Append(batch, parsed.terms()), producers, deadline)
+                                .start()
+                                .map(reply -> {
+                                    results.record(log, reply);
+                                    return reply;
+                                }));
             }
         }
         return Future.join(deliveries).map(results);
@@ -96,8 +107,7 @@ public final class AppendEndpoint {
         }
         skippedValues.increment(skipped.count());
         Map<String, Object> answer = new LinkedHashMap<>();
-        // Whether the log saw a batch twice is this broker's business: the client sent it once.
-        answer.put("duplicate", false);
+        answer.put("duplicate", results.isDuplicate());
         answer.put("results", results);
         answer.putAll(report);
         return Response.json(200, answer);

@@ -5,27 +5,23 @@ import static dev.ordo.protocol.ProblemException.invalid;
 import dev.ordo.broker.http.exchange.Query;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the head of an append says about its body. */
+/** What the head of an append says. */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 record AppendOptions(
-        BodyFormat format, byte @Nullable [] key, @Nullable String keyField, boolean skipsInvalid) {
+        BodyFormat format,
+        byte @Nullable [] key,
+        @Nullable String keyField,
+        boolean skipsInvalid,
+        Conditions conditions,
+        @Nullable String idempotencyKey) {
     private enum OnInvalid {
         FAIL,
         SKIP
     }
 
-    /** A client that sends one of these relies on it, so ignoring it would be worse than refusing. */
-    private static final List<String> UNSUPPORTED_HEADERS = List.of("Idempotency-Key", "If-Match", "If-None-Match");
-
     static AppendOptions of(MultiMap headers, Query query) {
-        for (String header : UNSUPPORTED_HEADERS) {
-            if (headers.contains(header)) {
-                throw invalid("the " + header + " header is not supported; leave it out for a plain append");
-            }
-        }
         BodyFormat format = BodyFormat.of(headers.get(HttpHeaders.CONTENT_TYPE));
         boolean skipsInvalid = query.choice("on_invalid", OnInvalid.FAIL) == OnInvalid.SKIP;
         if (query.has("key") && query.has("key_field")) {
@@ -37,7 +33,13 @@ record AppendOptions(
         if (skipsInvalid && format == BodyFormat.RAW) {
             throw invalid("'on_invalid' skips lines, but an application/octet-stream body is one record; leave it out");
         }
-        return new AppendOptions(format, query.bytes("key"), query.text("key_field"), skipsInvalid);
+        return new AppendOptions(
+                format,
+                query.bytes("key"),
+                query.text("key_field"),
+                skipsInvalid,
+                Conditions.of(headers, query),
+                IdempotencyHeader.read(headers));
     }
 
     /** Refuses the options that are for bare values, in a request that spells out its records. */

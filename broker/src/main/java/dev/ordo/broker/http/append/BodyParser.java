@@ -3,7 +3,9 @@ package dev.ordo.broker.http.append;
 import static dev.ordo.protocol.ProblemException.invalid;
 
 import com.fasterxml.jackson.core.JsonToken;
+import dev.ordo.broker.http.exchange.Gzip;
 import dev.ordo.broker.recordjson.JsonScanner;
+import dev.ordo.broker.recordjson.Lines;
 import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.RecordReader;
 import dev.ordo.broker.recordjson.TextBytes;
@@ -22,30 +24,37 @@ final class BodyParser {
     private final SkippedValues skipped;
     private final ValueReader values;
     private final RecordFields record = new RecordFields();
+    private Conditions conditions;
 
     BodyParser(AppendOptions options, ShardBatches batches, SkippedValues skipped) {
         this.options = options;
         this.batches = batches;
         this.skipped = skipped;
         this.values = new ValueReader(options.keyField());
+        this.conditions = options.conditions();
     }
 
-    void parse(byte[] body, int length) {
+    /** Returns the conditions of the whole request, head and body. */
+    Conditions parse(byte[] body, int length) {
         if (options.format() == BodyFormat.RAW) {
             record.value().set(body, 0, length);
             record.key().set(options.key());
             batches.add(record);
-            return;
+            return conditions;
+        }
+        if (Gzip.startsAt(body, 0, length)) {
+            throw invalid("the body is gzip, not text; send the header 'Content-Encoding: gzip'");
         }
         int start = TextBytes.textStart(body, length);
         if (options.format() != BodyFormat.JSON) {
-            parseLines(body, start, length);
+            parseLines(new Lines(body, length));
         } else if (start < length) {
             JsonScanner.scan(body, start, length - start, this::parseDocument);
         }
         if (batches.records() + skipped.count() == 0) {
             throw invalid("the body holds no records; send at least one");
         }
+        return conditions;
     }
 
     private void parseDocument(JsonScanner json) throws IOException {
@@ -60,7 +69,8 @@ final class BodyParser {
         boolean seen = false;
         for (String field = json.nextField(); field != null; field = json.nextField()) {
             if (field.equals("if")) {
-                throw invalid("the field 'if' is not supported; leave it out for an append with no condition");
+                conditions = conditions.and(json);
+                continue;
             }
             if (!field.equals("records")) {
                 throw invalid("unknown field '" + field + "'; " + SHAPES
@@ -104,20 +114,15 @@ final class BodyParser {
         }
     }
 
-    private void parseLines(byte[] body, int from, int to) {
-        int start = from;
-        for (int number = 1; start < to; number++) {
-            int newline = TextBytes.find(body, start, to, '\n', '\n');
-            boolean crlf = newline < to && newline > start && body[newline - 1] == '\r';
-            int end = crlf ? newline - 1 : newline;
-            if (options.format() == BodyFormat.LINES || !isBlank(body, start, end)) {
-                parseLine(body, start, end - start, number);
+    private void parseLines(Lines lines) {
+        while (lines.next()) {
+            if (options.format() == BodyFormat.LINES || !lines.isBlank()) {
+                parseLine(lines.array(), lines.start(), lines.length(), lines.number());
             }
-            start = newline + 1;
         }
     }
 
-    private void parseLine(byte[] body, int start, int length, int number) {
+    private void parseLine(byte[] body, int start, int length, long number) {
         checkCount();
         try {
             if (options.format() == BodyFormat.NDJSON) {
@@ -141,7 +146,7 @@ final class BodyParser {
         Limits.checkRecordBytes((long) record.key().length() + record.value().length());
     }
 
-    private void skipOrRefuse(String unit, int number, Problem problem) {
+    private void skipOrRefuse(String unit, long number, Problem problem) {
         if (!options.skipsInvalid()) {
             // A document that spans lines fails here, and the parser's words alone would not say why.
             String rule =
@@ -158,15 +163,6 @@ final class BodyParser {
                     "a request holds at most %d records; send fewer at a time".formatted(Limits.MAX_BATCH_RECORDS),
                     Limits.MAX_BATCH_RECORDS);
         }
-    }
-
-    private static boolean isBlank(byte[] body, int from, int to) {
-        for (int at = from; at < to; at++) {
-            if (body[at] != ' ' && body[at] != '\t' && body[at] != '\r') {
-                return false;
-            }
-        }
-        return true;
     }
 
     private static ProblemException at(String place, Problem problem) {

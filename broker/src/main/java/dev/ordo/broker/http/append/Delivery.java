@@ -10,32 +10,31 @@ import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.RecordBatch;
 import io.vertx.core.Future;
-import java.nio.ByteBuffer;
 
 /**
- * Gets one batch into one log, at most once, through whatever leader changes fit before the deadline.
+ * Gets one write into one log, at most once, through whatever leader changes fit before the deadline.
  *
- * <p>Every attempt carries the same producer and sequence, so the log recognises a repeat. The batch changes producer
+ * <p>Every attempt carries the same producer and sequence, so the log recognises a repeat. The write changes producer
  * only while it is certain that no attempt was written.
  */
 final class Delivery {
     private final LogId log;
     private final ProducerPool pool;
     private final Deadline deadline;
-    private ByteBuffer batch;
+    private Write write;
     private int failures;
 
-    /** Once true it stays so: a later refusal speaks for its own attempt, not for the one that got no clear answer. */
+    /** Once true it stays so: short of a verdict, a refusal speaks for its own attempt and not for an earlier one. */
     private boolean mayBeWritten;
 
-    Delivery(LogId log, ByteBuffer batch, ProducerPool pool, Deadline deadline) {
+    Delivery(LogId log, Write write, ProducerPool pool, Deadline deadline) {
         this.log = log;
-        this.batch = batch;
+        this.write = write;
         this.pool = pool;
         this.deadline = deadline;
     }
 
-    /** Gives {@code Appended}, or a {@code Failed} whose outcome covers all the attempts. */
+    /** Gives the log's answer, or a {@code Failed} whose outcome covers all the attempts. */
     Future<Message.Reply> start() {
         Producer free = pool.borrow(log, System.nanoTime());
         return (free == null ? register() : sendAs(free))
@@ -50,16 +49,12 @@ final class Delivery {
     }
 
     private Future<Message.Reply> sendAs(Producer producer) {
-        RecordBatch.stamp(batch, producer.id(), producer.sequence());
-        return attempt(producer);
-    }
-
-    private Future<Message.Reply> attempt(Producer producer) {
-        return deadline.attempt(new Message.Append(log, batch.duplicate())).compose(reply -> {
-            if (reply instanceof Message.Failed failed) {
+        return deadline.attempt(write.by(producer)).compose(reply -> {
+            if (reply instanceof Message.Failed failed
+                    && !failed.problem().code().isVerdict()) {
                 return retry(producer, failed.problem());
             }
-            int next = RecordBatch.nextSequence(producer.sequence(), RecordBatch.count(batch, 0));
+            int next = RecordBatch.nextSequence(producer.sequence(), write.sequences());
             pool.giveBack(new Producer(log, producer.id(), next), System.nanoTime());
             return Future.succeededFuture(reply);
         });
@@ -70,8 +65,8 @@ final class Delivery {
         if (problem.code() == ErrorCode.UNKNOWN_PRODUCER || problem.code() == ErrorCode.OUT_OF_ORDER) {
             return replaceProducer();
         }
-        return deadline.sitOut(problem, failures++).compose(rested -> attempt(producer), lasting -> {
-            // Otherwise it is dropped: the next batch with this sequence could be taken for a repeat of this one.
+        return deadline.sitOut(problem, failures++).compose(rested -> sendAs(producer), lasting -> {
+            // Otherwise it is dropped: the next write with this sequence could be taken for a repeat of this one.
             if (!mayBeWritten) {
                 pool.giveBack(producer, System.nanoTime());
             }
@@ -80,12 +75,11 @@ final class Delivery {
     }
 
     private Future<Message.Reply> replaceProducer() {
-        Problem forgotten = Problem.of(ErrorCode.UNAVAILABLE, "the log lost track of this broker's appends");
+        Problem forgotten = Problem.of(ErrorCode.UNAVAILABLE, "the log lost track of this broker's writes");
         if (mayBeWritten) {
             return Future.failedFuture(new ProblemException(forgotten));
         }
-        // Raft may still be sending the refused bytes to a slow replica, so they must not be stamped over.
-        batch = ByteBuffer.allocate(batch.remaining()).put(batch.duplicate()).flip();
+        write = write.afresh();
         return deadline.sitOut(forgotten, failures++).compose(rested -> register());
     }
 
@@ -96,7 +90,7 @@ final class Delivery {
         if (!mayBeWritten) {
             return new Message.Failed(problem.withOutcome(Outcome.NOT_WRITTEN));
         }
-        String detail = problem.detail() + "; the records may have been written, so sending them again may repeat them";
+        String detail = problem.detail() + "; " + write.doubt();
         return new Message.Failed(new Problem(problem.code(), detail, Outcome.UNKNOWN, problem.fields()));
     }
 }

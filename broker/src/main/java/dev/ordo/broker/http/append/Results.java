@@ -27,6 +27,7 @@ final class Results extends JsonSerializable.Base {
     private final long[] firstOffsets;
     private final @Nullable Problem[] problems;
     private boolean anyWritten;
+    private boolean anyNew;
 
     Results(Target target, ShardBatches batches) {
         this.target = target;
@@ -39,9 +40,16 @@ final class Results extends JsonSerializable.Base {
         if (reply instanceof Message.Failed failed) {
             problems[log] = failed.problem();
         } else {
-            firstOffsets[log] = ((Message.Appended) reply).offset();
+            Message.Appended appended = (Message.Appended) reply;
+            firstOffsets[log] = appended.offset();
+            anyNew |= !appended.duplicate();
             anyWritten = true;
         }
+    }
+
+    /** Whether earlier requests had written all of it. A log that saw this broker's own retry does not count. */
+    boolean isDuplicate() {
+        return anyWritten && !anyNew;
     }
 
     /** The request's failure as a whole, or null if every record was written. */
@@ -49,21 +57,35 @@ final class Results extends JsonSerializable.Base {
     Problem problem() {
         Problem worst = null;
         int failedLogs = 0;
+        boolean inDoubt = false;
         for (Problem problem : problems) {
             if (problem != null) {
                 failedLogs++;
-                worst = worst == null || problem.outcome() == Outcome.UNKNOWN ? problem : worst;
+                inDoubt |= problem.outcome() == Outcome.UNKNOWN;
+                worst = worst == null || weight(problem) > weight(worst) ? problem : worst;
             }
         }
-        if (worst == null || !anyWritten) {
-            return worst;
+        if (worst == null) {
+            return null;
+        }
+        if (!anyWritten) {
+            return worst.withOutcome(inDoubt ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN);
         }
         String detail =
                 "some shards took their records, but %d did not confirm theirs (%s); see 'results' for each record"
                         .formatted(failedLogs, worst.detail());
-        return Problem.of(ErrorCode.UNAVAILABLE, detail)
+        return Problem.of(isReuse(worst) ? worst.code() : ErrorCode.UNAVAILABLE, detail)
                 .withOutcome(Outcome.PARTIAL)
                 .with("results", this);
+    }
+
+    private static int weight(Problem problem) {
+        return isReuse(problem) ? 2 : problem.outcome() == Outcome.UNKNOWN ? 1 : 0;
+    }
+
+    /** Such a request can never be completed, so its status must not invite a retry. */
+    private static boolean isReuse(Problem problem) {
+        return problem.code() == ErrorCode.IDEMPOTENCY_KEY_REUSED;
     }
 
     @Override

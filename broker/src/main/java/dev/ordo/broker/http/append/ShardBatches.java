@@ -3,9 +3,12 @@ package dev.ordo.broker.http.append;
 import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.Slice;
 import dev.ordo.protocol.BatchBuilder;
+import dev.ordo.protocol.IdempotencyKey;
 import dev.ordo.protocol.Partitioner;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +23,14 @@ final class ShardBatches {
     private short[] logOfRecord = new short[16];
     private int records;
 
-    ShardBatches(int logs, int bodyBytes) {
+    /** An idempotency key leads the keyless records of a repeat to the log that knows it. */
+    ShardBatches(int logs, int bodyBytes, @Nullable String idempotencyKey) {
         builders = new BatchBuilder[logs];
         // The eighth is for the framing of lines of ordinary length, and for shards that get more than their share.
         expectedBatchBytes = (bodyBytes + bodyBytes / 8) / logs + 128;
-        keylessLog = ThreadLocalRandom.current().nextInt(logs);
+        keylessLog = idempotencyKey == null
+                ? ThreadLocalRandom.current().nextInt(logs)
+                : Partitioner.shard(IdempotencyKey.check(idempotencyKey), logs);
     }
 
     void add(RecordFields record) {
@@ -64,6 +70,14 @@ final class ShardBatches {
     ByteBuffer build(int log) {
         BatchBuilder builder = builders[log];
         return builder == null ? null : builder.build();
+    }
+
+    /** The batches of the logs that get any record. */
+    List<ByteBuffer> buildAll() {
+        return Arrays.stream(builders)
+                .filter(Objects::nonNull)
+                .map(BatchBuilder::build)
+                .toList();
     }
 
     long heapBytes() {

@@ -13,7 +13,7 @@ final class SkippedValues {
     private final List<Map<String, Object>> explained = new ArrayList<>();
     private int count;
 
-    void add(String unit, int number, Problem problem) {
+    void add(String unit, long number, Problem problem) {
         if (count++ < MAX_EXPLAINED) {
             Map<String, Object> entry = new LinkedHashMap<>();
             entry.put(unit, number);

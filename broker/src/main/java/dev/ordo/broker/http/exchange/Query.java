@@ -78,7 +78,7 @@ public final class Query {
         return get(name, text -> choice(text, absent.getDeclaringClass().getEnumConstants()), absent);
     }
 
-    private static long number(String text, long min) {
+    public static long number(String text, long min) {
         try {
             long number = Long.parseLong(text);
             if (number >= min) {

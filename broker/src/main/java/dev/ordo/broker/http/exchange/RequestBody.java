@@ -12,9 +12,16 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 
-/** A request's body, gathered into one array that grows only as bytes arrive. */
+/** A request's body, gathered into one array that grows only as bytes arrive, and expanded if it came as gzip. */
 public final class RequestBody {
+    private static final int MAX_SMALL_BYTES = 64 << 10;
+
+    /** A guess at how well text compresses. A length that the gzip declares is not to be trusted with memory. */
+    private static final int USUAL_GZIP_RATIO = 8;
+
     private final int limit;
     private final int expected;
     private final Budget.Lease lease;
@@ -33,12 +40,11 @@ public final class RequestBody {
     public static Future<RequestBody> read(Exchange exchange, int limit) {
         HttpServerRequest request = exchange.request();
         Loop loop = exchange.loop();
-        refuseCodings(request, HttpHeaders.CONTENT_ENCODING, "identity");
-        refuseCodings(request, HttpHeaders.TRANSFER_ENCODING, "chunked");
+        boolean gzipped = isGzipped(request);
         String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         long expected = declared == null ? limit : Long.parseLong(declared);
         if (expected > limit) {
-            throw tooLarge(limit);
+            throw tooLarge("the body", limit);
         }
         if (loop.budgets().httpWrites().isFull()) {
             throw overloaded();
@@ -54,13 +60,21 @@ public final class RequestBody {
                 && request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true)) {
             request.response().writeContinue();
         }
-        return body.whole.future().andThen(done -> {
+        Future<RequestBody> received = body.whole.future().andThen(done -> {
             body.cancelTimer.run();
             // The connection keeps the request, and through these handlers the array, until the client is done.
             if (!request.isEnded()) {
                 request.handler(null).endHandler(null).exceptionHandler(null);
             }
         });
+        return gzipped
+                ? received.compose(packed -> loop.compute((long) packed.length * Gzip.MAX_RATIO, packed::expand))
+                : received;
+    }
+
+    /** As {@link #read}, for a few settings in JSON. */
+    public static Future<byte[]> readSmall(Exchange exchange) {
+        return read(exchange, MAX_SMALL_BYTES).map(body -> Arrays.copyOf(body.array, body.length));
     }
 
     /** Holds the body at its start, and may be longer. */
@@ -96,7 +110,7 @@ public final class RequestBody {
 
     private void add(Buffer chunk) {
         if (chunk.length() > limit - length) {
-            whole.tryFail(tooLarge(limit));
+            whole.tryFail(tooLarge("the body", limit));
             return;
         }
         // Twice, because a body is about to become a batch as large. Waiting for room instead of refusing could
@@ -113,19 +127,59 @@ public final class RequestBody {
         length = end;
     }
 
-    private static void refuseCodings(HttpServerRequest request, CharSequence header, String supported) {
-        for (String coding : request.headers().getAll(header)) {
-            if (!coding.equalsIgnoreCase(supported)) {
-                throw new ProblemException(
-                        ErrorCode.UNSUPPORTED_MEDIA_TYPE,
-                        "'%s: %s' is not supported; send the body uncompressed".formatted(header, coding));
+    /** Stops at the first byte over the limit, however much more the gzip holds. */
+    private RequestBody expand() {
+        int packedBytes = length;
+        try (Gzip gzip = new Gzip(array, packedBytes)) {
+            lease.resize(array.length);
+            array = new byte[0];
+            length = 0;
+            while (gzip.hasMore()) {
+                if (length == array.length) {
+                    growTo((int) Math.min(Math.max(2L * length, (long) USUAL_GZIP_RATIO * packedBytes), limit + 1L));
+                }
+                length += gzip.expand(array, length);
+                if (length > limit) {
+                    throw tooLarge("the body, once expanded,", limit);
+                }
             }
         }
+        return this;
     }
 
-    private static ProblemException tooLarge(int limit) {
+    private void growTo(int capacity) {
+        if (!lease.tryAdd(2L * (capacity - array.length))) {
+            throw overloaded();
+        }
+        array = Arrays.copyOf(array, capacity);
+    }
+
+    /** Throws for a coding that the broker cannot undo. */
+    private static boolean isGzipped(HttpServerRequest request) {
+        for (String coding : request.headers().getAll(HttpHeaders.TRANSFER_ENCODING)) {
+            if (!coding.equalsIgnoreCase("chunked")) {
+                throw unsupported(request, "Transfer-Encoding: " + coding);
+            }
+        }
+        List<String> codings = request.headers().getAll(HttpHeaders.CONTENT_ENCODING);
+        String coding = codings.isEmpty() ? "" : String.join(", ", codings).toLowerCase(Locale.ROOT);
+        return switch (coding) {
+            case "", "identity" -> false;
+            case "gzip", "x-gzip" -> true;
+            default -> throw unsupported(request, "Content-Encoding: " + coding);
+        };
+    }
+
+    private static ProblemException unsupported(HttpServerRequest request, String header) {
+        request.response().putHeader(HttpHeaders.ACCEPT_ENCODING, "gzip");
+        return new ProblemException(
+                ErrorCode.UNSUPPORTED_MEDIA_TYPE,
+                "'" + header + "' is not supported; send the body as it is, or with 'Content-Encoding: gzip'");
+    }
+
+    private static ProblemException tooLarge(String what, int limit) {
         return ProblemException.tooLarge(
-                "the body is over the limit of %s; send less at a time".formatted(Units.formatSize(limit)), limit);
+                "%s is over the limit of %s; send less at a time".formatted(what, Units.formatSize(limit)), limit);
     }
 
     private static ProblemException overloaded() {

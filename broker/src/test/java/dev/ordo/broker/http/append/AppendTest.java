@@ -112,7 +112,15 @@ class AppendTest extends FrontEndFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                               | {"records":[{"value":"a"},{"value":{}}]}           | records[1]: 'value' must be a string or null; to store JSON, use 'value_json'
-                              | {"records":[{"value":"a"}],"if":{"next_offset":0}} | 'if' is not supported
+                              | {"records":[{"value":"a"}],"if":{"offset":0}}      | unknown field 'if.offset'
+                              | {"records":[{"value":"a"}],"if":{"epoch":null}}    | 'if.epoch' must be a whole number
+                              | {"records":[{"value":"a"}],"if":{"epoch":1.0}}     | 'if.epoch' must be a whole number
+                              | {"records":[{"value":"a"}],"if":{"epoch":[1]}}     | 'if.epoch' must be a whole number
+                              | {"records":[{"value":"a"}],"if":0}                 | 'if' must be an object
+            ?if.epoch=1       | {"records":[{"value":"a"}],"if":{"epoch":1}}       | 'if.epoch' is repeated
+            ?if.next_offset=  | [1]                                                | 'if.next_offset' must be a whole number
+            ?if.next_offset=-1| [1]                                                | 'if.next_offset' must be a whole number
+            ?if.topic_id=log  | [1]                                                | a UUID
                               | {"records":[{"value":"a"}],"records":[]}           | 'records' is repeated
                               | {"value":"a"}                                      | unknown field 'value'
                               | {"records":[{"value":"a"}]}{}                      | more follows
@@ -135,12 +143,21 @@ class AppendTest extends FrontEndFixture {
 
     @Test
     void whatAClientCouldRelyOnIsRefusedRatherThanIgnored() throws IOException {
-        post(LOG, TEXT, "x", "Idempotency-Key: 1").isProblem(400, "invalid_request", "Idempotency-Key");
-        post(LOG, TEXT, "x", "Content-Encoding: gzip").isProblem(415, "unsupported_media_type", "gzip");
+        post(LOG, TEXT, "x", "If-Match: 1").isProblem(400, "invalid_request", "If-Match", "if.next_offset");
+        post(LOG, TEXT, "x", "Content-Encoding: zstd").isProblem(415, "unsupported_media_type", "zstd", "gzip");
         post(LOG, "application/x-www-form-urlencoded", "x")
                 .isProblem(415, "unsupported_media_type", "Content-Type: text/plain");
         post(LOG, "text/plain; charset=iso-8859-1", "x").isProblem(415, "unsupported_media_type", "iso-8859-1");
         post(LOG, NDJSON, "1\n\n{").isProblem(400, "invalid_request", "line 3");
+        assertThat(core.received).isEmpty();
+    }
+
+    @Test
+    void anIdempotencyKeyThatIsUnclearIsRefused() throws IOException {
+        for (String key : List.of("", "\"\"", "\"open", "\"a\"b\"", "\"a\\b\"", "k".repeat(256))) {
+            post(LOG, TEXT, "x", "Idempotency-Key: " + key).isProblem(400, "invalid_request", "dempotency");
+        }
+        post(LOG, TEXT, "x", "Idempotency-Key: a", "Idempotency-Key: b").isProblem(400, "invalid_request", "repeated");
         assertThat(core.received).isEmpty();
     }
 

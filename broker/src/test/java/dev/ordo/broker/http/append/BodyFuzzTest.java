@@ -17,7 +17,8 @@ class BodyFuzzTest {
         return Stream.of(
                         """
                         {"records": [{"key": "a\\u00e9", "value_json": {"n": [1.5e3, "x"]}},
-                        {"key_base64": "AA==", "value": null, "headers": [{"name": "h", "value_base64": "/w=="}]}]}""",
+                        {"key_base64": "AA==", "value": null, "headers": [{"name": "h", "value_base64": "/w=="}]}],
+                        "if": {"epoch": 3, "next_offset": 0}}""",
                         "[{\"id\": 7, \"a\": [true]}, {\"id\": \"é\\n\"}, 3, \"text\"]",
                         "{\"id\": null}\r\n\n{\"id\": {}}\n[")
                 .map(body -> body.getBytes(UTF_8));
@@ -27,17 +28,17 @@ class BodyFuzzTest {
     @MethodSource
     @FuzzTest
     void appendBody(byte[] input) {
-        parse(input, new AppendOptions(BodyFormat.LINES, null, null, false));
+        parse(input, new AppendOptions(BodyFormat.LINES, null, null, false, Conditions.NONE, null));
         for (BodyFormat format : new BodyFormat[] {BodyFormat.JSON, BodyFormat.NDJSON}) {
             for (String keyField : new String[] {null, "id"}) {
-                parse(input, new AppendOptions(format, null, keyField, false));
-                parse(input, new AppendOptions(format, null, keyField, true));
+                parse(input, new AppendOptions(format, null, keyField, false, Conditions.NONE, null));
+                parse(input, new AppendOptions(format, null, keyField, true, Conditions.NONE, null));
             }
         }
     }
 
     private static void parse(byte[] body, AppendOptions options) {
-        ShardBatches batches = new ShardBatches(1, body.length);
+        ShardBatches batches = new ShardBatches(1, body.length, null);
         SkippedValues skipped = new SkippedValues();
         try {
             new BodyParser(options, batches, skipped).parse(body, body.length);

@@ -4,6 +4,7 @@ import static dev.ordo.broker.http.FakeCore.holdUntil;
 import static dev.ordo.broker.http.FakeCore.loseReply;
 import static dev.ordo.broker.http.FakeCore.refuse;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ordo.broker.http.FrontEndFixture;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class DeliveryTest extends FrontEndFixture {
@@ -66,6 +68,30 @@ class DeliveryTest extends FrontEndFixture {
         append("a").hasOutcome("unknown");
         append("b");
         assertThat(core.values("log", 0)).containsExactly("a", "b");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OFFSET_MISMATCH", "FENCED", "IDEMPOTENCY_KEY_REUSED"})
+    void aVerdictSettlesAnUnknownAttempt(ErrorCode verdict) throws IOException {
+        core.once(Message.Append.class, loseReply(), refuse(verdict));
+        append("a").isProblem(verdict.status(), verdict.jsonName()).hasOutcome("not_written");
+    }
+
+    @Test
+    void aFenceIsSentAgainUnderTheSameSequence() throws IOException {
+        core.once(Message.Fence.class, loseReply(), attempt -> completedFuture(new Message.Epoch(1, 0)));
+        assertThat(call("POST /v1/topics/log/fence").text("epoch")).isEqualTo("1");
+        assertThat(core.received).hasSize(3).element(1).isEqualTo(core.received.get(2));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"fence, {}", "trim, {\"before\": 0}"})
+    void aFenceOrTrimThatMayHaveHappenedSaysSo(String action, String body) throws IOException {
+        Class<? extends Message.LogRequest> kind = action.equals("trim") ? Message.Trim.class : Message.Fence.class;
+        core.once(kind, refuse(ErrorCode.UNAVAILABLE), refuse(ErrorCode.DISK_FULL));
+        post("/v1/topics/log/" + action, JSON, body).hasOutcome("not_written");
+        core.once(kind, loseReply(), refuse(ErrorCode.DISK_FULL));
+        post("/v1/topics/log/" + action, JSON, body).hasOutcome("unknown");
     }
 
     @Test
