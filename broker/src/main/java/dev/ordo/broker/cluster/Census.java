@@ -19,10 +19,12 @@ import java.util.stream.IntStream;
 
 /**
  * Asks every broker which groups it leads. Leaders change too often, and too independently of the metadata group, to be
- * kept there.
+ * kept there. So does the number of idempotency keys that a broker holds.
  */
 public final class Census {
     private static final int TIMEOUT_MILLIS = 1_000;
+    private static final byte LEADERS = 0;
+    private static final byte KEYS = 1;
 
     /**
      * What the brokers that answered said.
@@ -70,15 +72,30 @@ public final class Census {
     private final MetadataGroup metadata;
     private final LocalReplicas replicas;
     private final PeerNetwork network;
+    private volatile int keysHere;
 
     public Census(int brokerId, MetadataGroup metadata, LocalReplicas replicas, PeerNetwork network) {
         this.brokerId = brokerId;
         this.metadata = metadata;
         this.replicas = replicas;
         this.network = network;
-        network.serve(
-                Service.CENSUS,
-                (request, reply) -> report().thenAccept(report -> reply.accept(out -> out.writeBytes(report))));
+        network.serve(Service.CENSUS, (request, reply) -> {
+            if (request.readByte() == KEYS) {
+                reply.accept(out -> out.writeInt(keysHere));
+            } else {
+                report().thenAccept(report -> reply.accept(out -> out.writeBytes(report)));
+            }
+        });
+    }
+
+    /** Sets what this broker tells the others. */
+    void holdsKeys(int keys) {
+        keysHere = keys;
+    }
+
+    /** Fails if that broker does not answer within a second. */
+    CompletableFuture<Integer> keysOn(int broker) {
+        return ask(broker, KEYS).thenApply(ByteBuffer::getInt);
     }
 
     boolean isUp(int broker) {
@@ -99,9 +116,11 @@ public final class Census {
     }
 
     private CompletableFuture<ByteBuffer> reportOf(Member member) {
-        return member.id() == brokerId
-                ? report()
-                : network.ask(member.id(), Service.CENSUS, Payload.of(new byte[1]), TIMEOUT_MILLIS);
+        return member.id() == brokerId ? report() : ask(member.id(), LEADERS);
+    }
+
+    private CompletableFuture<ByteBuffer> ask(int broker, byte question) {
+        return network.ask(broker, Service.CENSUS, Payload.of(new byte[] {question}), TIMEOUT_MILLIS);
     }
 
     private CompletableFuture<ByteBuffer> report() {

@@ -2,6 +2,7 @@ package dev.ordo.broker.shard;
 
 import dev.ordo.protocol.BatchSettings;
 import dev.ordo.protocol.Message;
+import dev.ordo.protocol.RecordBatch;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,21 +25,26 @@ final class Batcher {
         CompletableFuture<List<Message.Reply>> propose(ByteBuffer entry);
     }
 
-    private record Waiting(Command command, long sinceNanos, CompletableFuture<Message.Reply> reply) {}
+    /** The weight is what its records take once expanded, which is what a reader of the entry must cope with. */
+    private record Waiting(Command command, int weight, long sinceNanos, CompletableFuture<Message.Reply> reply) {}
 
     static final int MAX_ENTRIES_IN_FLIGHT = 6;
     static final int PIPELINED_BYTES = 128 << 10;
     /** Each byte in flight is on the heap once more for each follower. */
     static final int MAX_BYTES_IN_FLIGHT = 8 << 20;
-    /** Bounds the tags of commands that have no batch to count. */
+    /** Bounds the commands that have no batch to count. */
     private static final int MAX_COMMANDS = 65_536;
 
     private final Proposer group;
-    private final BatchSettings settings;
     private final ShardResources resources;
     private final ArrayDeque<Waiting> queue = new ArrayDeque<>();
+    private BatchSettings settings;
     private long queuedBytes;
+    private long queuedWeight;
     private long queuedRecords;
+    /** Commands other than appends, which have nothing to gain by lingering. */
+    private int queuedUrgent;
+
     private int entriesInFlight;
     private long bytesInFlight;
     private boolean lingering;
@@ -54,14 +60,30 @@ final class Batcher {
         if (!resources.tryReserve(command.bytes())) {
             return CompletableFuture.completedFuture(Refusals.OVERLOADED);
         }
-        Waiting waiting = new Waiting(command, System.nanoTime(), new CompletableFuture<>());
+        int weight = command instanceof Command.Append append
+                ? RecordBatch.expandedSize(append.batch(), append.batch().position())
+                : 0;
+        Waiting waiting = new Waiting(command, weight, System.nanoTime(), new CompletableFuture<>());
         synchronized (this) {
             queue.add(waiting);
             queuedBytes += command.bytes();
+            queuedWeight += weight;
             queuedRecords += command.records();
+            queuedUrgent += weight == 0 ? 1 : 0;
         }
         pump();
         return waiting.reply();
+    }
+
+    /** Takes effect for what is waiting too. */
+    void configure(BatchSettings changed) {
+        synchronized (this) {
+            if (changed.equals(settings)) {
+                return;
+            }
+            settings = changed;
+        }
+        pump();
     }
 
     private void pump() {
@@ -107,10 +129,10 @@ final class Batcher {
         if (entriesInFlight >= MAX_ENTRIES_IN_FLIGHT || bytesInFlight >= MAX_BYTES_IN_FLIGHT) {
             return false;
         }
-        if (queuedBytes >= settings.maxBytes() || queuedRecords >= settings.maxRecords()) {
+        if (queuedWeight >= settings.maxBytes() || queuedRecords >= settings.maxRecords()) {
             return true;
         }
-        return hasLingered() && (entriesInFlight == 0 || queuedBytes >= PIPELINED_BYTES);
+        return (queuedUrgent > 0 || hasLingered()) && (entriesInFlight == 0 || queuedBytes >= PIPELINED_BYTES);
     }
 
     private boolean hasLingered() {
@@ -133,9 +155,11 @@ final class Batcher {
         Entry entry = new Entry(queue.element().sinceNanos());
         do {
             entry.add(queue.remove());
-        } while (!queue.isEmpty() && entry.hasRoomFor(queue.element().command()));
+        } while (!queue.isEmpty() && entry.hasRoomFor(queue.element()));
         queuedBytes -= entry.bytes;
+        queuedWeight -= entry.weight;
         queuedRecords -= entry.records;
+        queuedUrgent -= entry.urgent;
         return entry;
     }
 
@@ -144,15 +168,18 @@ final class Batcher {
         final List<CompletableFuture<Message.Reply>> replies = new ArrayList<>();
         final long sinceNanos;
         int bytes;
+        int weight;
         int records;
+        int urgent;
 
         Entry(long sinceNanos) {
             this.sinceNanos = sinceNanos;
         }
 
-        boolean hasRoomFor(Command command) {
-            return bytes + command.bytes() <= settings.maxBytes()
-                    && records + command.records() <= settings.maxRecords()
+        boolean hasRoomFor(Waiting waiting) {
+            return weight + waiting.weight() <= settings.maxBytes()
+                    && bytes + waiting.command().bytes() <= settings.maxBytes()
+                    && records + waiting.command().records() <= settings.maxRecords()
                     && commands.size() < MAX_COMMANDS;
         }
 
@@ -160,7 +187,9 @@ final class Batcher {
             commands.add(waiting.command());
             replies.add(waiting.reply());
             bytes += waiting.command().bytes();
+            weight += waiting.weight();
             records += waiting.command().records();
+            urgent += waiting.weight() == 0 ? 1 : 0;
         }
 
         void answer(List<Message.Reply> answers) {

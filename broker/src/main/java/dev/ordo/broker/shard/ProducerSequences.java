@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a shard knows of its producers, so that each one's batches are written once and in order.
  *
+ * <p>A refusal by a fence or a condition is remembered like a write. Otherwise a delayed copy of the request could find
+ * the condition true, after its producer was told that nothing was written.
+ *
  * <p>Ids are never given out twice, and a forgotten producer is refused whatever its sequence. So forgetting one can cost
  * it an answer, but never writes a retry again.
  */
@@ -22,15 +25,43 @@ final class ProducerSequences {
     static final int MAX_PRODUCERS = 4_096;
     static final long IDLE_MILLIS = TimeUnit.HOURS.toMillis(1);
 
-    private record Written(int sequence, int count, long offset, long timestamp) {}
+    private record Settled(int sequence, int count, Answer answer) {}
 
-    private static final class Producer {
-        final ArrayDeque<Written> recent = new ArrayDeque<>(1);
-        long lastUsedMillis;
+    /** One producer's latest answers, oldest first. */
+    static final class Producer {
+        private final ArrayDeque<Settled> recent = new ArrayDeque<>(1);
+        private long lastUsedMillis;
 
-        int nextSequence() {
-            Written last = recent.peekLast();
-            return last == null ? 0 : RecordBatch.nextSequence(last.sequence(), last.count());
+        /** What to reply to a request that is not the producer's next; null if it is. */
+        Message.@Nullable Reply replyOutOfTurn(int sequence, int count) {
+            Settled last = recent.peekLast();
+            int next = last == null ? 0 : RecordBatch.nextSequence(last.sequence(), last.count());
+            if (sequence == next) {
+                return null;
+            }
+            for (Settled settled : recent) {
+                if (settled.sequence() == sequence && settled.count() == count) {
+                    return settled.answer().toReply(true);
+                }
+            }
+            return Refusals.notWritten(
+                    ErrorCode.OUT_OF_ORDER, "the producer's next sequence is " + next + ", not " + sequence);
+        }
+
+        /** The answer to its latest request, if that was refused. */
+        @Nullable
+        Answer lastRefusal() {
+            Settled last = recent.peekLast();
+            return last != null && last.answer().isRefusal() ? last.answer() : null;
+        }
+
+        /** Uses up the sequences of its next request, whose every other attempt will now get this answer. */
+        Message.Reply settle(int sequence, int count, Answer answer) {
+            if (recent.size() == Limits.MAX_BATCHES_IN_FLIGHT) {
+                recent.removeFirst();
+            }
+            recent.addLast(new Settled(sequence, count, answer));
+            return answer.toReply(false);
         }
     }
 
@@ -50,42 +81,22 @@ final class ProducerSequences {
         return nextId++;
     }
 
-    /**
-     * Admits a batch that would start at {@code offset}, and returns null; or returns what to answer in place of writing it.
-     */
-    Message.@Nullable Reply admit(long producerId, int sequence, int count, long offset, long nowMillis) {
-        Producer producer = producers.get(producerId);
-        if (producer == null) {
-            return Refusals.notWritten(
-                    ErrorCode.UNKNOWN_PRODUCER, "this shard does not know the producer, or no longer; register again");
+    /** Null if the shard does not know the producer, or no longer. */
+    @Nullable
+    Producer use(long id, long nowMillis) {
+        Producer producer = producers.get(id);
+        if (producer != null) {
+            producer.lastUsedMillis = nowMillis;
         }
-        producer.lastUsedMillis = nowMillis;
-        if (sequence == producer.nextSequence()) {
-            if (producer.recent.size() == Limits.MAX_BATCHES_IN_FLIGHT) {
-                producer.recent.removeFirst();
-            }
-            producer.recent.addLast(new Written(sequence, count, offset, nowMillis));
-            return null;
-        }
-        for (Written written : producer.recent) {
-            if (written.sequence() == sequence && written.count() == count) {
-                return new Message.Appended(written.offset(), written.timestamp(), true);
-            }
-        }
-        return Refusals.notWritten(
-                ErrorCode.OUT_OF_ORDER,
-                "the producer's next sequence is " + producer.nextSequence() + ", not " + sequence);
+        return producer;
     }
 
     void writeTo(ByteBuf out) {
         out.writeLong(nextId).writeInt(producers.size());
         producers.forEach((id, producer) -> {
             out.writeLong(id).writeLong(producer.lastUsedMillis).writeByte(producer.recent.size());
-            for (Written written : producer.recent) {
-                out.writeInt(written.sequence())
-                        .writeInt(written.count())
-                        .writeLong(written.offset())
-                        .writeLong(written.timestamp());
+            for (Settled settled : producer.recent) {
+                settled.answer().writeTo(out.writeInt(settled.sequence()).writeInt(settled.count()));
             }
         });
     }
@@ -98,7 +109,7 @@ final class ProducerSequences {
             producers.put(in.readLong(), producer);
             producer.lastUsedMillis = in.readLong();
             for (int batches = in.readByte(); batches > 0; batches--) {
-                producer.recent.addLast(new Written(in.readInt(), in.readInt(), in.readLong(), in.readLong()));
+                producer.recent.addLast(new Settled(in.readInt(), in.readInt(), Answer.readFrom(in)));
             }
         }
     }

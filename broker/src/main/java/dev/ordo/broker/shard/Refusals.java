@@ -25,7 +25,36 @@ public final class Refusals {
     public static final Message.Failed OVERLOADED =
             notWritten(ErrorCode.OVERLOADED, "the shard's leader has too much work waiting; slow down");
 
+    static final Message.Failed UNKNOWN_PRODUCER = notWritten(
+            ErrorCode.UNKNOWN_PRODUCER, "this shard does not know the producer, or no longer; register again");
+
+    static final Message.Failed NO_ROOM_FOR_KEYS = notWritten(
+            ErrorCode.OVERLOADED,
+            "the shard holds as many idempotency keys as it has room for, and drops none early; try again later, put more"
+                    + " records in each request, or shorten the topic's idempotency_window");
+
     private Refusals() {}
+
+    static Message.Failed fenced(long epoch) {
+        String detail = epoch == WriterFence.NO_FENCE
+                ? "the request names a writer epoch, but the log has no fence; fence it to get a new epoch"
+                : "the log is fenced at writer epoch %d, which the request does not name; stop writing, or fence it to take over"
+                        .formatted(epoch);
+        return notWritten(Problem.of(ErrorCode.FENCED, detail).with("epoch", epoch));
+    }
+
+    static Message.Failed offsetMismatch(long expected, long nextOffset) {
+        String detail = "the log's next offset is %d, not %d; read up to there, and decide again"
+                .formatted(nextOffset, expected);
+        return notWritten(Problem.of(ErrorCode.OFFSET_MISMATCH, detail).with("next_offset", nextOffset));
+    }
+
+    static Message.Failed keyReused(long offset) {
+        return notWritten(
+                ErrorCode.IDEMPOTENCY_KEY_REUSED,
+                "the idempotency key was used for other records, at offset %d; give each request a key of its own"
+                        .formatted(offset));
+    }
 
     public static Message.Failed notWritten(ErrorCode code, String detail) {
         return notWritten(Problem.of(code, detail));

@@ -3,10 +3,11 @@ package dev.ordo.broker.shard;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ordo.broker.metadata.LiveSettings;
 import dev.ordo.protocol.BatchSettings;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.IdempotencyKey;
 import dev.ordo.protocol.Message;
-import dev.ordo.protocol.ProblemException;
-import dev.ordo.protocol.RecordBatch;
 import dev.ordo.raft.GroupSpec;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
@@ -17,11 +18,16 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** One shard on one broker. While it leads, it serves the shard's requests. */
 public final class ShardReplica {
+    /** Enough for the moment until {@link #keepUp} gives the real limit. */
+    private static final int FIRST_KEY_LIMIT = 1_024;
+
     private final RaftGroup<List<Message.Reply>> group;
     private final RaftHost host;
     private final ShardState state;
     private final Batcher batcher;
+    private final BatchChecks checks;
     private final ShardReads reads;
+    private volatile int keyLimit = FIRST_KEY_LIMIT;
 
     /** Opens the replica, which waits for the disk. The title names the topic and shard to a client. */
     public ShardReplica(String title, RaftHost host, GroupSpec spec, BatchSettings batching, ShardResources resources) {
@@ -33,6 +39,7 @@ public final class ShardReplica {
         group.whenLeadIsLost(waiting::wakeAll);
         reads = new ShardReads(title, group, state, waiting, resources);
         batcher = new Batcher(new Leader(group), batching, resources);
+        checks = new BatchChecks(resources);
     }
 
     public RaftGroup<?> group() {
@@ -48,13 +55,20 @@ public final class ShardReplica {
             return completedFuture(Refusals.NO_LEADER);
         }
         if (request instanceof Message.Append append) {
-            return append(append.batch());
+            return checks.check(append.batch(), () -> append(append));
         }
         if (request instanceof Message.Fetch fetch) {
             return reads.fetch(fetch);
         }
         if (request instanceof Message.Locate locate) {
             return reads.locate(locate.timestamp());
+        }
+        if (request instanceof Message.Fence fence) {
+            return batcher.submit(
+                    new Command.Fence(fence.producerId(), fence.sequence(), fence.lift(), fence.ifEpoch()));
+        }
+        if (request instanceof Message.Trim trim) {
+            return trim(trim.before());
         }
         return request instanceof Message.Tail ? reads.tail() : batcher.submit(new Command.Register());
     }
@@ -66,17 +80,40 @@ public final class ShardReplica {
         }
     }
 
-    private CompletableFuture<Message.Reply> append(ByteBuffer batch) {
-        try {
-            // The only check that a batch ever gets: once in the log, it would stop every reader at that offset.
-            RecordBatch.validate(batch);
-        } catch (ProblemException e) {
-            return completedFuture(Refusals.notWritten(e.problem()));
+    /** How many idempotency keys it remembers. */
+    public int keyCount() {
+        return state.keys().size();
+    }
+
+    /** Takes up the topic's settings and how many keys the shard may hold. On the leader, it lets the keys age. */
+    public void keepUp(LiveSettings settings, int newKeyLimit) {
+        batcher.configure(settings.batch());
+        keyLimit = newKeyLimit;
+        Command.AgeKeys round =
+                state.keys().dueRound(settings.revision(), settings.idempotencyWindow(), System.nanoTime());
+        if (round != null && !state.isSealed() && group.isLeader()) {
+            batcher.submit(round);
         }
+    }
+
+    /** Only appends are refused for want of room: whatever else is proposed is small, or frees some. */
+    private CompletableFuture<Message.Reply> append(Message.Append append) {
+        IdempotencyKey key = append.terms().key();
         if (host.isJournalBehind()) {
             return completedFuture(Refusals.OVERLOADED);
         }
-        return group.hasRoom() ? batcher.submit(new Command.Append(batch)) : completedFuture(Refusals.DISK_FULL);
+        // A repeat adds no record, and its sender must be able to learn that the first try was written.
+        if (!group.hasRoom() && (key == null || state.keys().find(key) == null)) {
+            return completedFuture(Refusals.DISK_FULL);
+        }
+        return batcher.submit(new Command.Append(append.batch(), append.terms(), key == null ? 0 : keyLimit));
+    }
+
+    private CompletableFuture<Message.Reply> trim(long before) {
+        return before < 0
+                ? completedFuture(Refusals.notWritten(
+                        ErrorCode.INVALID_REQUEST, "'before' must be an offset, 0 or more, not " + before))
+                : batcher.submit(new Command.Trim(before));
     }
 
     private record Leader(RaftGroup<List<Message.Reply>> group) implements Batcher.Proposer {

@@ -2,6 +2,7 @@ package dev.ordo.broker.shard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ordo.protocol.AppendTerms;
 import dev.ordo.protocol.BatchBuilder;
 import dev.ordo.protocol.RecordBatch;
 import java.nio.ByteBuffer;
@@ -18,6 +19,10 @@ final class Batches {
         }
         ByteBuffer batch = builder.build();
         RecordBatch.stamp(batch, producer, sequence);
-        return new Command.Append(batch);
+        return new Command.Append(batch, AppendTerms.NONE, 0);
+    }
+
+    static Command.Append append(AppendTerms terms, int keyLimit, long producer, int sequence, String... values) {
+        return new Command.Append(append(producer, sequence, values).batch(), terms, terms.key() == null ? 0 : keyLimit);
     }
 }

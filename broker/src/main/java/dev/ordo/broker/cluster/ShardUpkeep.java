@@ -1,0 +1,120 @@
+package dev.ordo.broker.cluster;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingInt;
+import static java.util.stream.Collectors.toSet;
+
+import dev.ordo.broker.metadata.LiveSettings;
+import dev.ordo.broker.metadata.Metadata;
+import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.Topic;
+import dev.ordo.broker.shard.ShardReplica;
+import dev.ordo.protocol.LogId;
+import dev.ordo.raft.ReplicaId;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps this broker's replicas supplied with their topics' settings and their allowance of idempotency keys, and has
+ * their keys age. It has a thread of its own, because the caretaker's can wait long for the disk.
+ */
+public final class ShardUpkeep implements AutoCloseable {
+    private static final int ROUND_MILLIS = 500;
+
+    /** A shard, and the brokers that hold it. */
+    private record Placed(LogId log, LiveSettings settings, Set<Integer> pool) {}
+
+    private record Local(Placed shard, ShardReplica replica, int keys) {}
+
+    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
+            1, new DefaultThreadFactory("ordo-shard-upkeep", true), new ThreadPoolExecutor.DiscardPolicy());
+    private final KeyAllowances allowances = new KeyAllowances();
+    private final int brokerId;
+    private final MetadataGroup metadata;
+    private final LocalReplicas replicas;
+    private final Census census;
+    private @Nullable Metadata followed;
+    private List<Placed> placedHere = List.of();
+
+    public ShardUpkeep(
+            int brokerId, MetadataGroup metadata, LocalReplicas replicas, Census census, Consumer<Throwable> failed) {
+        this.brokerId = brokerId;
+        this.metadata = metadata;
+        this.replicas = replicas;
+        this.census = census;
+        Runnable round = () -> {
+            try {
+                round();
+            } catch (RuntimeException | Error e) {
+                failed.accept(e);
+            }
+        };
+        thread.scheduleWithFixedDelay(round, ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
+        metadata.watch(() -> thread.execute(round));
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+
+    private void round() {
+        followMetadata();
+        List<Local> locals = new ArrayList<>();
+        for (Placed shard : placedHere) {
+            ShardReplica replica = replicas.get(shard.log());
+            if (replica != null) {
+                locals.add(new Local(shard, replica, replica.keyCount()));
+            }
+        }
+        Map<Set<Integer>, Integer> held =
+                locals.stream().collect(groupingBy(local -> local.shard().pool(), summingInt(Local::keys)));
+        int total = locals.stream().mapToInt(Local::keys).sum();
+        census.holdsKeys(total);
+        allowances.reported(brokerId, total, held);
+        askPeers(held);
+        for (Local local : locals) {
+            Set<Integer> pool = local.shard().pool();
+            int limit = allowances.limit(pool, held.getOrDefault(pool, 0), local.keys());
+            local.replica().keepUp(local.shard().settings(), limit);
+        }
+    }
+
+    /** Where nobody uses keys, nothing is sent. */
+    private void askPeers(Map<Set<Integer>, Integer> held) {
+        held.entrySet().stream()
+                .filter(pool -> pool.getValue() > 0 || allowances.awaitsRoom(pool.getKey()))
+                .flatMap(pool -> pool.getKey().stream())
+                .filter(broker -> broker != brokerId)
+                .distinct()
+                .forEach(broker ->
+                        census.keysOn(broker).thenAcceptAsync(keys -> allowances.reported(broker, keys, held), thread));
+    }
+
+    private void followMetadata() {
+        Metadata known = metadata.known();
+        if (known == followed) {
+            return;
+        }
+        List<Placed> all = new ArrayList<>();
+        for (Topic topic : known.topics()) {
+            for (int shard = 0; shard < topic.shards().size(); shard++) {
+                Set<Integer> pool = topic.shards().get(shard).replicas().stream()
+                        .map(ReplicaId::broker)
+                        .collect(toSet());
+                all.add(new Placed(new LogId(topic.id(), shard), topic.settings(), pool));
+            }
+        }
+        allowances.placed(all.stream().map(Placed::pool).collect(toSet()));
+        placedHere = all.stream().filter(shard -> shard.pool().contains(brokerId)).toList();
+        followed = known;
+    }
+}
