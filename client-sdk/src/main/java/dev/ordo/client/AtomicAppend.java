@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ordo.client.transport.Deadline;
 import dev.ordo.client.transport.Streams;
+import dev.ordo.protocol.AppendTerms;
 import dev.ordo.protocol.BatchBuilder;
+import dev.ordo.protocol.IdempotencyKey;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
@@ -14,53 +16,82 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One call of {@link Topic#append}: a batch for each log that it touches, all encoded before any is sent. */
 final class AtomicAppend {
+    private final AppendOptions options;
     private final Failures failures;
-    private final Map<LogId, Part> parts = new LinkedHashMap<>();
+
+    /** By shard, the order in which an idempotency key's digest takes them. */
+    private final SortedMap<Integer, Part> parts = new TreeMap<>();
+
     private final Part[] partOfEvent;
     private final int[] indexInPart;
 
-    AtomicAppend(List<LogId> logs, List<Event> events, Failures failures) {
+    AtomicAppend(List<LogId> logs, List<Event> events, AppendOptions options, Failures failures) {
+        this.options = options;
         this.failures = failures;
         partOfEvent = new Part[events.size()];
         indexInPart = new int[events.size()];
-        int keyless = ThreadLocalRandom.current().nextInt(logs.size());
+        // A repeat must reach the log that knows its key.
+        int keyless = options.idempotencyKey() == null
+                ? ThreadLocalRandom.current().nextInt(logs.size())
+                : Partitioner.shard(IdempotencyKey.check(options.idempotencyKey()), logs.size());
         int index = 0;
         for (Event event : events) {
             byte[] key = event.key();
             Part part = parts.computeIfAbsent(
-                    logs.get(key == null ? keyless : Partitioner.shard(key, logs.size())), Part::new);
+                    key == null ? keyless : Partitioner.shard(key, logs.size()), log -> new Part(logs.get(log)));
             partOfEvent[index] = part;
             indexInPart[index++] = part.records.count();
             Batch.encode(event, part.records);
         }
     }
 
-    List<Receipt> write(Session session, Streams streams) {
+    Receipts write(Session session, Streams streams) {
+        AppendTerms terms = terms();
+        Compressor compressor = new Compressor(options.compression());
         Deadline deadline = Deadline.after(session.options().deadline());
         Map<Part, Batch> batches = new LinkedHashMap<>();
         for (Part part : parts.values()) {
-            Batch batch = new Batch(part.records, deadline);
+            Batch batch = new Batch(part.records, terms, compressor, deadline);
             batch.seal();
-            session.appendQueue(streams, part.log).submit(batch);
+            session.sharedQueue(streams, part.log, terms.key() != null).submit(batch);
             batches.put(part, batch);
         }
         batches.forEach((part, batch) -> part.await(batch));
+        throwIfAnyFailed();
+        return new Receipts(
+                IntStream.range(0, partOfEvent.length).mapToObj(this::receipt).toList(),
+                !parts.isEmpty() && parts.values().stream().allMatch(Part::wasDuplicate));
+    }
 
+    private AppendTerms terms() {
+        String key = options.idempotencyKey();
+        return AppendTerms.independent(
+                options.condition().nextOffset,
+                options.condition().epoch,
+                key == null
+                        ? null
+                        : IdempotencyKey.of(
+                                key,
+                                parts.values().stream()
+                                        .map(part -> part.records.build())
+                                        .toList()));
+    }
+
+    private void throwIfAnyFailed() {
         List<OrdoException> failed = parts.values().stream()
                 .map(part -> part.failure)
                 .filter(Objects::nonNull)
                 .toList();
         if (failed.isEmpty()) {
-            return IntStream.range(0, partOfEvent.length)
-                    .mapToObj(this::receipt)
-                    .toList();
+            return;
         }
         OrdoException worst = failed.stream()
                 .filter(OutcomeUnknown.class::isInstance)
@@ -94,12 +125,14 @@ final class AtomicAppend {
 
         void await(Batch batch) {
             try {
-                appended = batch.result().get();
-            } catch (InterruptedException e) {
-                failure = failures.explain(Failures.interrupted().withOutcome(Outcome.UNKNOWN));
-            } catch (ExecutionException e) {
-                failure = failures.explain(Failures.problemIn(e));
+                appended = failures.awaitWrite(batch.result());
+            } catch (OrdoException e) {
+                failure = e;
             }
+        }
+
+        boolean wasDuplicate() {
+            return appended != null && appended.duplicate();
         }
     }
 }

@@ -1,23 +1,31 @@
 package dev.ordo.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ordo.client.transport.Deadline;
+import dev.ordo.protocol.AppendTerms;
 import dev.ordo.protocol.BatchBuilder;
+import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
-import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
+import dev.ordo.protocol.RecordBatch;
+import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Records that travel to one log together. Senders fill it under their queue's lock until it is sealed. */
-final class Batch {
+final class Batch extends Write<Message.Appended> {
     private final BatchBuilder records;
-    private final Deadline deadline;
-    private final CompletableFuture<Message.Appended> result = new CompletableFuture<>();
-    private volatile boolean sealed;
+    private final AppendTerms terms;
+    private final Compressor compressor;
+    private @Nullable ByteBuffer bytes;
 
-    Batch(BatchBuilder records, Deadline deadline) {
+    Batch(BatchBuilder records, AppendTerms terms, Compressor compressor, Deadline deadline) {
+        super(Message.Appended.class, deadline);
         this.records = records;
-        this.deadline = deadline;
+        this.terms = terms;
+        this.compressor = compressor;
     }
 
     /** @throws InvalidRequest if the event or the batch would be too large, which leaves the builder as it was */
@@ -33,24 +41,32 @@ final class Batch {
         return records;
     }
 
-    Deadline deadline() {
-        return deadline;
+    /** Lets go of the array, and returns it. */
+    byte[] release() {
+        bytes = null;
+        return records.release();
     }
 
-    /** Completes on the event loop, so no application may see it. It fails with a problem that has an outcome. */
-    CompletableFuture<Message.Appended> result() {
-        return result;
+    @Override
+    CompletableFuture<?> prepare() {
+        bytes = records.build();
+        return compressor.compress(bytes);
     }
 
-    void fail(Problem problem, Outcome outcome) {
-        result.completeExceptionally(new ProblemException(problem.withOutcome(outcome)));
+    @Override
+    Message.LogRequest stamp(LogId log, long producerId, int sequence) {
+        ByteBuffer batch = requireNonNull(bytes);
+        RecordBatch.stamp(batch, producerId, sequence);
+        return new Message.Append(log, batch, terms);
     }
 
-    void seal() {
-        sealed = true;
+    @Override
+    int sequences() {
+        return records.count();
     }
 
-    boolean isSealed() {
-        return sealed;
+    @Override
+    boolean isIndependent() {
+        return terms.independent();
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ordo.client.transport.Deadline;
 import dev.ordo.client.transport.Streams;
+import dev.ordo.protocol.AppendTerms;
 import dev.ordo.protocol.BatchBuilder;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
@@ -31,12 +32,14 @@ final class Batcher {
             BatchMemory memory,
             Callbacks callbacks,
             Failures failures,
+            AppendTerms terms,
+            Compressor compressor,
             Duration deadline,
             Consumer<Problem> onFailure) {}
 
     private final int shard;
     private final Shared shared;
-    private final BatchQueue queue;
+    private final WriteQueue queue;
 
     // Guarded by the queue.
     private @Nullable Filling newest;
@@ -45,7 +48,7 @@ final class Batcher {
     Batcher(Streams streams, LogId log, Shared shared) {
         this.shard = log.shard();
         this.shared = shared;
-        this.queue = new BatchQueue(streams, log);
+        this.queue = new WriteQueue(streams, log);
     }
 
     /** Adds a valid event that needs at most {@code size} bytes. */
@@ -100,7 +103,11 @@ final class Batcher {
         private long bookkeepingBytes;
 
         Filling(long capacity) {
-            batch = new Batch(new BatchBuilder(shared.memory().allocate(capacity)), Deadline.after(shared.deadline()));
+            batch = new Batch(
+                    new BatchBuilder(shared.memory().allocate(capacity)),
+                    shared.terms(),
+                    shared.compressor(),
+                    Deadline.after(shared.deadline()));
         }
 
         boolean hasRoomFor(long size) {
@@ -167,7 +174,7 @@ final class Batcher {
 
         private void finish(boolean arrayIsReusable) {
             receipts = List.of();
-            shared.memory().free(batch.records().release(), arrayIsReusable, bookkeepingBytes);
+            shared.memory().free(batch.release(), arrayIsReusable, bookkeepingBytes);
             settled.complete(null);
         }
     }

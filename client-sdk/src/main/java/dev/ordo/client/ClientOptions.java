@@ -13,6 +13,7 @@ import java.time.Duration;
 public record ClientOptions(Duration deadline, long producerBufferBytes, long readerBufferBytes) {
     private static final long MIN_BUFFER_BYTES = 64 << 10;
 
+    /** Throws {@link InvalidRequest} for a deadline under 1 ms, or a buffer under 64 KiB. */
     public ClientOptions {
         if (deadline.compareTo(Duration.ofMillis(1)) < 0 || deadline.toDays() > 36_500) {
             throw OrdoException.invalid("the deadline must lie between 1ms and 100 years");
@@ -27,14 +28,17 @@ public record ClientOptions(Duration deadline, long producerBufferBytes, long re
         return new ClientOptions(Duration.ofSeconds(30), 64 << 20, 32 << 20);
     }
 
+    /** These options with another deadline. */
     public ClientOptions withDeadline(Duration newDeadline) {
         return new ClientOptions(newDeadline, producerBufferBytes, readerBufferBytes);
     }
 
+    /** These options with another bound for each producer. */
     public ClientOptions withProducerBufferBytes(long bytes) {
         return new ClientOptions(deadline, bytes, readerBufferBytes);
     }
 
+    /** These options with another bound for each reader. */
     public ClientOptions withReaderBufferBytes(long bytes) {
         return new ClientOptions(deadline, producerBufferBytes, bytes);
     }

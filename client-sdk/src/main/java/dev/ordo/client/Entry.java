@@ -41,6 +41,7 @@ public final class Entry {
         return shard;
     }
 
+    /** Its place in its log. Offsets start at 0, have no gaps and never change. */
     public long offset() {
         return offset;
     }
@@ -80,6 +81,27 @@ public final class Entry {
         return view(valueOffset, valueLength);
     }
 
+    /** The key's length in bytes, or -1 if there is no key. */
+    public int keyLength() {
+        return keyLength;
+    }
+
+    /** The value's length in bytes, or -1 if there is no value. */
+    public int valueLength() {
+        return valueLength;
+    }
+
+    /** Copies the key, if there is one, to an index of an array that has room for it. */
+    public void copyKeyTo(byte[] target, int at) {
+        System.arraycopy(array, keyOffset, target, at, Math.max(keyLength, 0));
+    }
+
+    /** Copies the value, if there is one, to an index of an array that has room for it. */
+    public void copyValueTo(byte[] target, int at) {
+        System.arraycopy(array, valueOffset, target, at, Math.max(valueLength, 0));
+    }
+
+    /** The headers, in the order in which they were written. */
     public List<Header> headers() {
         return headers;
     }

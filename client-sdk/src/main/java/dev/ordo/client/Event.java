@@ -2,10 +2,7 @@ package dev.ordo.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Header;
-import dev.ordo.protocol.Outcome;
-import dev.ordo.protocol.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,22 +24,27 @@ public final class Event {
         this.headers = headers;
     }
 
+    /** Text with no key. */
     public static Event of(@Nullable String value) {
         return of(null, value);
     }
 
+    /** Text with a key, which picks its shard. */
     public static Event of(@Nullable String key, @Nullable String value) {
         return of(utf8("key", key), utf8("value", value));
     }
 
+    /** Bytes with no key. */
     public static Event of(byte @Nullable [] value) {
         return of(null, value);
     }
 
+    /** Bytes with a key, which picks their shard. */
     public static Event of(byte @Nullable [] key, byte @Nullable [] value) {
         return new Event(key, value, List.of());
     }
 
+    /** Bytes with a key and headers. Headers keep their order, and names may repeat. */
     public static Event of(byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
         List<Header> copy = List.copyOf(headers);
         copy.forEach(header -> requireWellFormed("header name", header.name()));
@@ -54,20 +56,24 @@ public final class Event {
         return withHeader(name, utf8("header value", text));
     }
 
+    /** This event with one more header, after those that it has. */
     public Event withHeader(String name, byte @Nullable [] bytes) {
         List<Header> more = new ArrayList<>(headers);
         more.add(new Header(name, bytes));
         return of(key, value, more);
     }
 
+    /** The key itself, not a copy. */
     public byte @Nullable [] key() {
         return key;
     }
 
+    /** The value itself, not a copy. */
     public byte @Nullable [] value() {
         return value;
     }
 
+    /** The headers, in order. */
     public List<Header> headers() {
         return headers;
     }
@@ -88,8 +94,7 @@ public final class Event {
             if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
                 String detail =
                         "the %s has a lone surrogate at index %d, which UTF-8 cannot hold; mend the text or send bytes";
-                throw new InvalidRequest(Problem.of(ErrorCode.INVALID_REQUEST, detail.formatted(part, index))
-                        .withOutcome(Outcome.NOT_WRITTEN));
+                throw OrdoException.refused(detail.formatted(part, index));
             }
             index += Character.charCount(codePoint);
         }

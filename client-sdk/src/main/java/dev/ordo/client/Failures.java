@@ -1,11 +1,13 @@
 package dev.ordo.client;
 
 import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.TopicDescription;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the problems of one producer, reader or call into exceptions. It may block, so it is not for the event loop. */
@@ -53,10 +55,19 @@ final class Failures {
 
     /** Waits for a read. The event loop ends each by its deadline. */
     <T> T await(CompletableFuture<T> read) {
+        return await(read, problem -> problem);
+    }
+
+    /** Waits for a write, which goes on if the thread is interrupted. */
+    <T> T awaitWrite(CompletableFuture<T> write) {
+        return await(write, problem -> problem.withOutcome(Outcome.UNKNOWN));
+    }
+
+    private <T> T await(CompletableFuture<T> answer, UnaryOperator<Problem> onInterrupt) {
         try {
-            return read.get();
+            return answer.get();
         } catch (InterruptedException e) {
-            throw explain(interrupted());
+            throw explain(onInterrupt.apply(interrupted()));
         } catch (ExecutionException e) {
             throw explain(problemIn(e));
         }

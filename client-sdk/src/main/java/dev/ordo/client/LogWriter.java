@@ -14,51 +14,68 @@ import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.RecordBatch;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets one producer's batches into one log, once each and in order. It belongs to the event loop.
+ * Gets one producer's writes into one log, once each and in order. It belongs to the event loop.
  *
  * <p>An idle log sends what it has at once. While anything is in flight only sealed batches follow, so the next one
  * fills for as long as the cluster takes, with no timer.
  *
  * <p>After a failure it sends nothing until every attempt has been answered, and then starts again from the oldest
- * unacknowledged batch, with the same bytes. The shard takes a producer's batches only in sequence and recognises a
- * repeat, so no retry can duplicate or reorder.
+ * unsettled write, with the same bytes. The shard takes a producer's writes only in sequence and recognises a repeat, so
+ * no retry can duplicate or reorder.
  */
 final class LogWriter implements Activity {
-    /** A batch that has been sent, and what is known of its attempts. */
-    private static final class Sent {
-        final Batch batch;
-        final ByteBuffer bytes;
-        boolean stamped;
+    /** A write that has left the queue, and what is known of its attempts. */
+    private static final class Slot {
+        final Write<?> write;
+        final CompletableFuture<?> prepared;
+
+        /** Null until it is stamped. */
+        Message.@Nullable LogRequest request;
+
         boolean inFlight;
-        /** Some attempt may have written it. A later refusal does not change that. */
+        /** Some attempt may have written it. A later refusal does not change that, unless it is a verdict. */
         boolean inDoubt;
 
         @Nullable
         Problem problem;
 
-        Message.@Nullable Appended acknowledgement;
+        /** The log's last word on it: a success, or a verdict against it. */
+        Message.@Nullable Reply answer;
 
-        Sent(Batch batch) {
-            this.batch = batch;
-            this.bytes = batch.records().build();
+        Slot(Write<?> write) {
+            this.write = write;
+            this.prepared = write.prepare();
+        }
+
+        /** Whether it is certain never to be written, in a way that keeps out all that follow it. */
+        boolean leavesGap() {
+            return answer == null ? !inDoubt && !inFlight : answer instanceof Message.Failed && !write.isIndependent();
+        }
+
+        void passOnAnswer() {
+            if (answer instanceof Message.Failed verdict) {
+                write.fail(verdict.problem(), Outcome.NOT_WRITTEN);
+            } else {
+                write.succeed(requireNonNull(answer));
+            }
         }
     }
 
     private final Streams streams;
     private final LogId log;
-    private final BatchQueue queue;
+    private final WriteQueue queue;
     private final Backoff backoff = new Backoff();
 
-    /** From the oldest unacknowledged batch on. Never more than the shard remembers answers for. */
-    private final Deque<Sent> window = new ArrayDeque<>();
+    /** From the oldest unsettled write on. Never more than the shard remembers answers for. */
+    private final Deque<Slot> window = new ArrayDeque<>();
 
     private @Nullable Long producerId;
     private int nextSequence;
@@ -72,7 +89,7 @@ final class LogWriter implements Activity {
     private boolean watched;
     private boolean failed;
 
-    LogWriter(Streams streams, LogId log, BatchQueue queue) {
+    LogWriter(Streams streams, LogId log, WriteQueue queue) {
         this.streams = streams;
         this.log = log;
         this.queue = queue;
@@ -99,13 +116,14 @@ final class LogWriter implements Activity {
             unanswered++;
             best.request(new Message.Register(log), this::onRegistered);
         } else {
-            sendBatches(best, producerId);
+            fillWindow();
+            sendWindow(best, producerId);
         }
     }
 
     @Override
     public boolean tick() {
-        Batch oldest = window.isEmpty() ? queue.peek() : window.element().batch;
+        Write<?> oldest = window.isEmpty() ? queue.peek() : window.element().write;
         if (oldest != null && oldest.deadline().hasPassed()) {
             abandon(oldest.deadline().missed(lastProblem));
         }
@@ -118,55 +136,58 @@ final class LogWriter implements Activity {
         failed = true;
         // In one step, or a sender could be refused, and flush, before it is known that earlier records are in doubt.
         synchronized (queue) {
-            List<Batch> unsent = queue.fail(reason);
+            List<Write<?>> unsent = queue.fail(reason);
             failWindow(reason);
-            unsent.forEach(batch -> batch.fail(reason, Outcome.NOT_WRITTEN));
+            unsent.forEach(write -> write.fail(reason, Outcome.NOT_WRITTEN));
         }
     }
 
     private void failWindow(Problem reason) {
-        // Once one batch is certain to be missing, the gap in the sequence keeps out all that follow it.
         boolean gap = false;
-        for (Sent sent : window) {
-            if (sent.acknowledgement != null) {
-                sent.batch.result().complete(sent.acknowledgement);
+        for (Slot slot : window) {
+            gap |= slot.leavesGap();
+            if (slot.answer != null) {
+                slot.passOnAnswer();
             } else {
-                gap |= !(sent.inDoubt || sent.inFlight);
-                sent.batch.fail(reason, gap ? Outcome.NOT_WRITTEN : Outcome.UNKNOWN);
+                slot.write.fail(reason, gap ? Outcome.NOT_WRITTEN : Outcome.UNKNOWN);
             }
         }
         window.clear();
     }
 
-    private void sendBatches(Connection to, long producer) {
-        if (unanswered == 0) {
-            for (Sent sent : window) {
-                if (sent.acknowledgement == null) {
-                    send(sent, to, producer);
-                }
-            }
-        }
+    private void fillWindow() {
         while (window.size() < Limits.MAX_BATCHES_IN_FLIGHT) {
-            Batch batch = queue.take(window.isEmpty());
-            if (batch == null) {
+            Write<?> write = queue.take(window.isEmpty());
+            if (write == null) {
                 return;
             }
-            Sent sent = new Sent(batch);
-            window.add(sent);
-            send(sent, to, producer);
+            Slot slot = new Slot(write);
+            window.add(slot);
+            if (!slot.prepared.isDone()) {
+                slot.prepared.whenComplete((done, failure) -> streams.execute(this::advance));
+            }
         }
     }
 
-    private void send(Sent sent, Connection to, long producer) {
-        if (!sent.stamped) {
-            RecordBatch.stamp(sent.bytes, producer, nextSequence);
-            nextSequence =
-                    RecordBatch.nextSequence(nextSequence, sent.batch.records().count());
-            sent.stamped = true;
+    private void sendWindow(Connection to, long producer) {
+        for (Slot slot : window) {
+            if (!slot.prepared.isDone()) {
+                return;
+            }
+            if (slot.answer == null && !slot.inFlight) {
+                send(slot, to, producer);
+            }
         }
-        sent.inFlight = true;
+    }
+
+    private void send(Slot slot, Connection to, long producer) {
+        if (slot.request == null) {
+            slot.request = slot.write.stamp(log, producer, nextSequence);
+            nextSequence = RecordBatch.nextSequence(nextSequence, slot.write.sequences());
+        }
+        slot.inFlight = true;
         unanswered++;
-        to.request(new Message.Append(log, sent.bytes), reply -> onAnswer(sent, reply));
+        to.request(slot.request, reply -> onReply(slot, reply));
     }
 
     private void onRegistered(Message.Reply reply) {
@@ -180,35 +201,46 @@ final class LogWriter implements Activity {
         }
     }
 
-    private void onAnswer(Sent sent, Message.Reply reply) {
+    private void onReply(Slot slot, Message.Reply reply) {
         if (failed) {
             return;
         }
         unanswered--;
-        sent.inFlight = false;
-        if (reply instanceof Message.Appended appended) {
-            sent.acknowledgement = appended;
+        slot.inFlight = false;
+        if (slot.write.isAnsweredBy(reply) || isVerdict(reply)) {
+            slot.answer = reply;
         } else {
-            sent.problem = Connection.problemIn(reply);
-            sent.inDoubt |= sent.problem.outcome() != Outcome.NOT_WRITTEN;
+            slot.problem = Connection.problemIn(reply);
+            slot.inDoubt |= slot.problem.outcome() != Outcome.NOT_WRITTEN;
             recovering = true;
         }
-        completeAcknowledged();
+        passOnAnswers();
         if (!recovering) {
             advance();
-        } else if (unanswered == 0) {
-            // Only the oldest batch's problem counts: the others may have failed merely for following it.
+        } else if (unanswered == 0 && !failed) {
+            // Only the oldest write's problem counts: the others may have failed merely for following it.
             recover(requireNonNull(window.element().problem));
         }
     }
 
+    /** The shard remembers a verdict by its sequence, so it speaks for earlier attempts too, whose answers were lost. */
+    private static boolean isVerdict(Message.Reply reply) {
+        return reply instanceof Message.Failed refusal
+                && refusal.problem().code().isVerdict()
+                && refusal.problem().outcome() == Outcome.NOT_WRITTEN;
+    }
+
     /** Answers come in any order, but results are given in the order of sending. */
-    private void completeAcknowledged() {
-        for (Sent oldest = window.peek(); oldest != null && oldest.acknowledgement != null; oldest = window.peek()) {
+    private void passOnAnswers() {
+        for (Slot oldest = window.peek(); oldest != null && oldest.answer != null; oldest = window.peek()) {
+            if (oldest.leavesGap()) {
+                abandon(Connection.problemIn(oldest.answer));
+                return;
+            }
             window.remove();
             lastProblem = null;
             backoff.reset();
-            oldest.batch.result().complete(oldest.acknowledgement);
+            oldest.passOnAnswer();
         }
     }
 
@@ -217,10 +249,10 @@ final class LogWriter implements Activity {
         if (problem.code().retriable()) {
             retryLater(problem);
         } else if (problem.code() == ErrorCode.UNKNOWN_PRODUCER
-                && window.stream().noneMatch(sent -> sent.inDoubt)) {
+                && window.stream().noneMatch(slot -> slot.inDoubt && slot.answer == null)) {
             // Under a new id the shard would not recognise a repeat, so this is safe only if nothing can be one.
             producerId = null;
-            window.forEach(sent -> sent.stamped = false);
+            window.forEach(slot -> slot.request = null);
             retryLater(problem);
         } else {
             abandon(problem);

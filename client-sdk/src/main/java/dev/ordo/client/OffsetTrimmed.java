@@ -8,6 +8,11 @@ public final class OffsetTrimmed extends OrdoException {
         super(problem);
     }
 
+    /** The shard whose records are gone. Zero on a global topic. */
+    public int shard() {
+        return (int) number("shard");
+    }
+
     /** The first offset that can still be read. */
     public long startOffset() {
         return number("start_offset");

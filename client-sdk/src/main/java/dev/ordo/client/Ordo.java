@@ -39,6 +39,7 @@ public final class Ordo implements AutoCloseable {
         return connect(urls, ClientOptions.defaults());
     }
 
+    /** Does what {@link #connect(String)} does, with another deadline or other buffers. */
     public static Ordo connect(String urls, ClientOptions options) {
         return new Ordo(new Session(OrdoException.typed(() -> BrokerUrl.parseAll(urls)), options));
     }
@@ -60,6 +61,7 @@ public final class Ordo implements AutoCloseable {
                         () -> session.admin().describe(name, session.options().deadline())));
     }
 
+    /** Describes every topic. */
     public List<TopicDescription> listTopics() {
         return OrdoException.typed(session.admin()::list);
     }
@@ -78,7 +80,7 @@ public final class Ordo implements AutoCloseable {
         return OrdoException.typed(session.admin()::status);
     }
 
-    /** Closes the producers that are still open, which flushes them and may throw, and then everything else. */
+    /** Closes the producers that are still open, which flushes them and may throw, and then its readers and connections. */
     @Override
     public void close() {
         session.close();

@@ -27,12 +27,36 @@ public class OrdoException extends RuntimeException {
             case INVALID_REQUEST, TOO_LARGE, SHARD_NOT_FOUND -> new InvalidRequest(problem);
             case OFFSET_TRIMMED -> new OffsetTrimmed(problem);
             case OFFSET_BEYOND_TAIL -> new OffsetBeyondTail(problem);
+            case OFFSET_MISMATCH -> new ConditionFailed(problem);
+            case FENCED -> new Fenced(problem);
+            case IDEMPOTENCY_KEY_REUSED -> new KeyReused(problem);
             default -> problem.code().retriable() ? new Unavailable(problem) : new OrdoException(problem);
         };
     }
 
     static InvalidRequest invalid(String detail) {
         return new InvalidRequest(Problem.of(ErrorCode.INVALID_REQUEST, detail));
+    }
+
+    /** For a write that is invalid, and is not even sent. */
+    static InvalidRequest refused(String detail) {
+        return new InvalidRequest(Problem.of(ErrorCode.INVALID_REQUEST, detail).withOutcome(Outcome.NOT_WRITTEN));
+    }
+
+    static long notNegative(String what, long number) {
+        if (number < 0) {
+            throw invalid("%s cannot be negative, as %d is".formatted(what, number));
+        }
+        return number;
+    }
+
+    /** Runs a check that comes before a write, and gives any problem that it meets its type and its outcome. */
+    static <T> T beforeWriting(Supplier<T> check) {
+        try {
+            return check.get();
+        } catch (ProblemException e) {
+            throw of(e.problem().withOutcome(Outcome.NOT_WRITTEN));
+        }
     }
 
     /** Runs an action, and gives any problem that it meets its type. */
@@ -44,6 +68,7 @@ public class OrdoException extends RuntimeException {
         }
     }
 
+    /** The code that the same failure has over HTTP. */
     public ErrorCode code() {
         return problem.code();
     }
@@ -53,6 +78,7 @@ public class OrdoException extends RuntimeException {
         return problem.outcome();
     }
 
+    /** The whole problem document, with any further fields. */
     public Problem problem() {
         return problem;
     }

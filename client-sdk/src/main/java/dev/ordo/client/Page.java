@@ -13,14 +13,17 @@ public final class Page implements Iterable<Entry> {
         this.slices = slices;
     }
 
+    /** How many records it has. */
     public int size() {
         return slices.stream().mapToInt(Slice::count).sum();
     }
 
+    /** Whether none came in time. */
     public boolean isEmpty() {
         return slices.isEmpty();
     }
 
+    /** All of its records, decoded at once. */
     public List<Entry> entries() {
         return StreamSupport.stream(spliterator(), false).toList();
     }

@@ -2,6 +2,7 @@ package dev.ordo.client;
 
 import dev.ordo.client.transport.Deadline;
 import dev.ordo.client.transport.Streams;
+import dev.ordo.protocol.AppendTerms;
 import dev.ordo.protocol.BatchBuilder;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Limits;
@@ -44,13 +45,19 @@ public final class Producer implements AutoCloseable {
     private volatile @Nullable Sticky sticky;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    Producer(Session session, Streams streams, List<LogId> logs, Failures failures) {
+    Producer(Session session, Streams streams, List<LogId> logs, ProducerOptions options, Failures failures) {
         this.session = session;
         this.failures = failures;
         memory = new BatchMemory(Math.min(
                 session.options().producerBufferBytes(), BASE_BUFFER_BYTES + BUFFER_BYTES_PER_LOG * logs.size()));
         Batcher.Shared shared = new Batcher.Shared(
-                memory, session.callbacks(), failures, session.options().deadline(), this::noteFailure);
+                memory,
+                session.callbacks(),
+                failures,
+                AppendTerms.pipelined(options.epoch()),
+                new Compressor(options.compression()),
+                session.options().deadline(),
+                this::noteFailure);
         batchers = logs.stream().map(log -> new Batcher(streams, log, shared)).toArray(Batcher[]::new);
     }
 

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  * thread. Logs are named by their index in the reader's list.
  */
 final class ReadAhead {
-    record Delivery(int log, Span span) {}
+    record Delivery(int log, Span span) {
+        /** An empty span says that its log starts there, since a trim came before its first record did. */
+        boolean isMove() {
+            return span.count() == 0;
+        }
+    }
 
     /** Queued last, to wake a waiting reader when there will be no more. */
     private static final Delivery END = new Delivery(-1, new Span(0, 0, 0, ByteBuffer.allocate(0)));
@@ -29,7 +35,7 @@ final class ReadAhead {
     private final List<Subscription> subscriptions = new ArrayList<>();
     private final BlockingQueue<Delivery> deliveries = new LinkedBlockingQueue<>();
     private volatile @Nullable Problem failure;
-    private volatile boolean closed;
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     // Owned by the reader's thread.
     private final int[] unreportedBytes;
@@ -42,18 +48,17 @@ final class ReadAhead {
         for (LogId log : logs) {
             int index = subscriptions.size();
             subscriptions.add(new Subscription(
-                    streams,
-                    log,
-                    budget,
-                    options.deadline(),
-                    span -> deliveries.add(new Delivery(index, span)),
-                    this::fail));
+                    streams, log, budget, options.deadline(), span -> arrived(new Delivery(index, span)), this::fail));
         }
     }
 
-    /** Has the log's records arrive from this offset on. The log is known to reach at least to {@code tail}. */
-    void resume(int log, long offset, long tail) {
-        onLoop(() -> subscriptions.get(log).resume(offset, tail));
+    /**
+     * Has the log's records arrive from this offset on. The log is known to reach at least to {@code tail}.
+     *
+     * @param mayMove whether to begin at the log's start instead, should that pass the offset before any record has come
+     */
+    void start(int log, long offset, long tail, boolean mayMove) {
+        onLoop(() -> subscriptions.get(log).resume(offset, tail, mayMove));
     }
 
     void suspend(int log) {
@@ -67,9 +72,10 @@ final class ReadAhead {
      */
     @Nullable
     Delivery take(Deadline wait) throws InterruptedException {
-        Delivery delivery = ended ? null : accept(deliveries.poll(wait.remainingNanos(), TimeUnit.NANOSECONDS));
+        Delivery delivery =
+                ended || isClosed() ? null : accept(deliveries.poll(wait.remainingNanos(), TimeUnit.NANOSECONDS));
         Problem problem = failure;
-        if (ended && problem != null && !closed) {
+        if (ended && problem != null && !isClosed()) {
             throw new ProblemException(problem);
         }
         return delivery;
@@ -77,18 +83,29 @@ final class ReadAhead {
 
     @Nullable
     Delivery takeIfReady() {
-        return ended ? null : accept(deliveries.poll());
+        return ended || isClosed() ? null : accept(deliveries.poll());
     }
 
     boolean isClosed() {
+        return closed.isDone();
+    }
+
+    CompletableFuture<Void> closed() {
         return closed;
     }
 
     void close() {
-        closed = true;
-        deliveries.clear();
-        deliveries.add(END);
-        onLoop(() -> subscriptions.forEach(Subscription::stop));
+        if (closed.complete(null)) {
+            deliveries.clear();
+            deliveries.add(END);
+            onLoop(() -> subscriptions.forEach(Subscription::stop));
+        }
+    }
+
+    private void arrived(Delivery delivery) {
+        if (!isClosed()) {
+            deliveries.add(delivery);
+        }
     }
 
     private @Nullable Delivery accept(@Nullable Delivery delivery) {
@@ -117,8 +134,7 @@ final class ReadAhead {
         try {
             streams.execute(task);
         } catch (IllegalStateException clientClosed) {
-            closed = true;
-            deliveries.add(END);
+            close();
         }
     }
 }

@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What the topics, producers and readers of one {@link Ordo} share. The event loop starts when it is first needed. */
 final class Session {
+    private record Lane(LogId log, boolean keyed) {}
+
     private final List<BrokerUrl> urls;
     private final ClientOptions options;
     private final AdminClient admin;
     private final Callbacks callbacks = new Callbacks();
     private final Set<Producer> producers = ConcurrentHashMap.newKeySet();
-    private final Map<LogId, BatchQueue> appendQueues = new ConcurrentHashMap<>();
+    private final Set<ReadAhead> readers = ConcurrentHashMap.newKeySet();
+    private final Map<Lane, WriteQueue> sharedQueues = new ConcurrentHashMap<>();
     private @Nullable Streams streams;
     private volatile boolean closed;
 
@@ -52,10 +55,15 @@ final class Session {
         return streams;
     }
 
-    /** The queue that all atomic appends to a log share, so that each need not register as a producer of its own. */
-    BatchQueue appendQueue(Streams running, LogId log) {
-        return appendQueues.compute(
-                log, (ignored, queue) -> queue == null || queue.hasFailed() ? new BatchQueue(running, log) : queue);
+    /**
+     * The queue that all atomic appends and fences of a log share, so that each need not register as a producer of its
+     * own. Appends with an idempotency key have another: they wait while the log has no room for keys, and nothing else
+     * need wait behind them.
+     */
+    WriteQueue sharedQueue(Streams running, LogId log, boolean keyed) {
+        return sharedQueues.compute(
+                new Lane(log, keyed),
+                (ignored, queue) -> queue == null || queue.hasFailed() ? new WriteQueue(running, log) : queue);
     }
 
     /** Tells a topic that was replaced from one that is merely gone. It blocks, so it is not for the event loop. */
@@ -70,6 +78,11 @@ final class Session {
 
     void opened(Producer producer) {
         producers.add(producer);
+    }
+
+    void opened(ReadAhead reader) {
+        readers.add(reader);
+        reader.closed().thenRun(() -> readers.remove(reader));
     }
 
     void closed(Producer producer) {
@@ -91,6 +104,7 @@ final class Session {
                 }
             }
         }
+        readers.forEach(ReadAhead::close);
         stopStreams();
         if (failure != null) {
             throw failure;

@@ -1,12 +1,29 @@
 package dev.ordo.client;
 
+import dev.ordo.protocol.RecordBatch;
 import dev.ordo.protocol.RecordCursor;
 import dev.ordo.protocol.Span;
+import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 
 /** The records of a span from offset {@code from} up to, but not including, {@code to}. */
 record Slice(int shard, Span span, long from, long to) {
+    /** @param bytes what its batches weigh, decompressed */
+    record Sized(Slice slice, long bytes) {}
+
+    /** The start of this slice, in whole batches, until they weigh this much. A small span can expand to a great deal. */
+    Sized upTo(long maxBytes) {
+        ByteBuffer batches = span.batches();
+        long end = span.firstOffset();
+        long bytes = 0;
+        for (int at = batches.position(); end < to && bytes < maxBytes; at += RecordBatch.size(batches, at)) {
+            end += RecordBatch.count(batches, at);
+            bytes += end > from ? RecordBatch.expandedSize(batches, at) : 0;
+        }
+        return new Sized(new Slice(shard, span, from, Math.min(end, to)), bytes);
+    }
+
     int count() {
         return (int) (to - from);
     }

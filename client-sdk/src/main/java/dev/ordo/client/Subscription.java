@@ -43,6 +43,9 @@ final class Subscription implements Activity {
     private long nextOffset;
     private long knownTail;
 
+    /** Whether a trim may still move the first offset, as nothing has been delivered. */
+    private boolean mayMove;
+
     /** Delivered, and not yet reported as read. */
     private long heldBytes;
 
@@ -74,10 +77,11 @@ final class Subscription implements Activity {
         this.onFailure = onFailure;
     }
 
-    void resume(long offset, long tail) {
+    void resume(long offset, long tail, boolean movable) {
         if (state == State.SUSPENDED) {
             state = State.RUNNING;
             nextOffset = offset;
+            mayMove = movable;
             knownTail = Math.max(knownTail, tail);
             streams.watch(this);
             replenish();
@@ -183,9 +187,23 @@ final class Subscription implements Activity {
         if (problem.code().retriable() || problem.code() == ErrorCode.OFFSET_BEYOND_TAIL) {
             retryLater(problem);
             unsubscribe();
-        } else {
+        } else if (problem.code() != ErrorCode.OFFSET_TRIMMED) {
             abandon(problem);
+        } else if (mayMove
+                && problem.fields().get("start_offset") instanceof Number start
+                && start.longValue() > nextOffset) {
+            moveTo(start.longValue());
+        } else {
+            abandon(problem.with("shard", log.shard()));
         }
+    }
+
+    private void moveTo(long start) {
+        nextOffset = start;
+        onSpan.accept(new Span(start, 0, 0, ByteBuffer.allocate(0)));
+        recovered();
+        unsubscribe();
+        replenish();
     }
 
     private void onRecords(Message.Records records) {
@@ -225,6 +243,7 @@ final class Subscription implements Activity {
             throw ProblemException.invalid("there are %d where %d were announced".formatted(count, span.count()));
         }
         nextOffset = span.nextOffset();
+        mayMove = false;
         heldBytes += batches.remaining();
         budget.hold(batches.remaining());
         onSpan.accept(span);

@@ -1,18 +1,26 @@
 package dev.ordo.client;
 
+import dev.ordo.client.transport.Deadline;
 import dev.ordo.client.transport.Streams;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Ordering;
+import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.TopicDescription;
+import dev.ordo.protocol.TopicPatch;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic, or one shard of it. It is thread-safe, and stays bound to the topic that it was opened on: if that is deleted
  * and its name is used again, calls fail with {@link TopicRecreated}.
+ *
+ * <p>Offsets, epochs, tails and trims belong to one <i>log</i>: a global topic, or one {@linkplain #shard shard} of a
+ * sharded topic. On a whole sharded topic they are an {@link InvalidRequest}.
  */
 public final class Topic {
     private final Session session;
@@ -38,10 +46,17 @@ public final class Topic {
         this.oneLog = oneLog;
     }
 
+    /** The name by which it was opened. */
     public String name() {
         return description.name();
     }
 
+    /** Tells this topic from any other that has had, or will have, its name. */
+    public UUID id() {
+        return description.id();
+    }
+
+    /** Whether the whole topic has one order, or each shard its own. */
     public Ordering ordering() {
         return description.ordering();
     }
@@ -61,6 +76,29 @@ public final class Topic {
         return now;
     }
 
+    /**
+     * Changes settings of the whole topic while it is in use. Those that are named in neither argument stay.
+     *
+     * <pre>{@code
+     * orders.alter(TopicSpec.defaults().withMaxAge(Duration.ofDays(7)), Setting.MAX_BYTES);
+     * }</pre>
+     *
+     * @param changes new values for retention, batching or the idempotency window
+     * @param backToDefault settings that get their default again
+     * @return the topic as it is afterwards
+     */
+    public TopicDescription alter(TopicSpec changes, Setting... backToDefault) {
+        // The request names no id, and a stale handle must not give a newer topic its retention.
+        describe();
+        return OrdoException.typed(() -> {
+            TopicPatch patch = TopicPatch.of(changes.settings());
+            for (Setting setting : backToDefault) {
+                patch = patch.reset(setting.field);
+            }
+            return session.admin().alter(name(), patch);
+        });
+    }
+
     /** One shard as a log of its own. What is written through it goes there, whatever its key. */
     public Topic shard(int shard) {
         if (shard < 0 || shard >= shards()) {
@@ -71,8 +109,17 @@ public final class Topic {
         return new Topic(session, description, List.of(new LogId(description.id(), shard)), true);
     }
 
+    /** Starts a producer with no epoch and no compression. Close it, which flushes it. */
     public Producer producer() {
-        Producer producer = new Producer(session, streams(), logs, failures());
+        return producer(ProducerOptions.defaults());
+    }
+
+    /** Starts a producer. Close it, which flushes it. */
+    public Producer producer(ProducerOptions options) {
+        if (options.epoch() != null) {
+            requireOneLog("an epoch", Outcome.NOT_WRITTEN);
+        }
+        Producer producer = new Producer(session, streams(), logs, options, failures());
         session.opened(producer);
         return producer;
     }
@@ -81,26 +128,112 @@ public final class Topic {
      * Writes the events and waits until they are durable. Those for one log are contiguous there, and all or nothing.
      * Events without a key stay together.
      *
-     * @return a receipt for each event, in order
      * @throws PartlyWritten if only some shards took their events
+     * @throws OutcomeUnknown if they may have been written, and no answer came by the deadline
+     * @throws Fenced if the log has a fence
      */
-    public List<Receipt> append(List<Event> events) {
-        return new AtomicAppend(logs, events, failures()).write(session, streams());
+    public Receipts append(List<Event> events) {
+        return append(events, AppendOptions.defaults());
+    }
+
+    /**
+     * Does what {@link #append(List)} does, if the condition holds. The client's retries never fail on the records that
+     * an earlier attempt wrote.
+     *
+     * @throws ConditionFailed if the log ends elsewhere
+     * @throws Fenced if another epoch is in force
+     */
+    public Receipts append(List<Event> events, Condition condition) {
+        return append(events, AppendOptions.defaults().withCondition(condition));
+    }
+
+    /**
+     * Does what {@link #append(List)} does, with a condition, an idempotency key or compression.
+     *
+     * @throws KeyReused if an earlier append had the key, and other records
+     */
+    public Receipts append(List<Event> events, AppendOptions options) {
+        Condition condition = options.condition();
+        if (condition.nextOffset != null || condition.epoch != null) {
+            requireOneLog("a condition on the offset or the epoch", Outcome.NOT_WRITTEN);
+            if (events.isEmpty()) {
+                throw OrdoException.refused(
+                        "an append with a condition needs an event; to check a log, ask for its tail");
+            }
+        }
+        requireSameTopic(condition);
+        return new AtomicAppend(logs, events, options, failures()).write(session, streams());
     }
 
     /** Starts a reader. Its position is fixed by the time that this returns. */
     public Reader read(From from) {
         if (from.needsOneLog()) {
-            requireOneLog("an offset");
+            requireOneLog("an offset", null);
         }
-        return new Reader(streams(), logs, from, session.options(), failures());
+        return new Reader(session, streams(), description, logs, from);
     }
 
-    /** The log's bounds, covering every append that was acknowledged before this call. */
+    /** The log's bounds and epoch, covering every write that was acknowledged before this call. */
     public Tail tail() {
-        requireOneLog("a tail");
-        Message.Bounds bounds = failures().await(streams().ask(new Message.Tail(logs.get(0)), Message.Bounds.class));
-        return new Tail(bounds.startOffset(), bounds.nextOffset());
+        requireOneLog("a tail", null);
+        return Tail.of(failures().await(streams().ask(new Message.Tail(logs.get(0)), Message.Bounds.class)));
+    }
+
+    /**
+     * Takes the log over: from now on an append needs the new epoch, in its {@link Condition#epoch} or its producer's
+     * {@link ProducerOptions#withEpoch}. Every other writer is {@link Fenced}. One call raises the epoch once, however
+     * often the client has to retry.
+     */
+    public Fence fence() {
+        return fence(Condition.none());
+    }
+
+    /**
+     * Does what {@link #fence()} does, if the log has the condition's epoch. Of several who try, one wins.
+     *
+     * @throws Fenced if another epoch is in force
+     */
+    public Fence fence(Condition condition) {
+        return moveFence(false, condition);
+    }
+
+    /** Lets appends with no epoch in again. */
+    public Fence liftFence() {
+        return liftFence(Condition.none());
+    }
+
+    /**
+     * Does what {@link #liftFence()} does, if the log has the condition's epoch.
+     *
+     * @throws Fenced if another epoch is in force
+     */
+    public Fence liftFence(Condition condition) {
+        return moveFence(true, condition);
+    }
+
+    /**
+     * Drops the log's records before an offset, for good. The others keep their offsets, and the start never moves back.
+     *
+     * @return the log's bounds afterwards
+     * @throws OffsetBeyondTail if the offset is past the end of the log
+     */
+    public Tail trim(long before) {
+        requireOneLog("a trim", Outcome.NOT_WRITTEN);
+        Message.Trim trim = new Message.Trim(logs.get(0), OrdoException.notNegative("an offset", before));
+        return Tail.of(failures().awaitWrite(streams().ask(trim, Message.Bounds.class)));
+    }
+
+    private Fence moveFence(boolean lift, Condition condition) {
+        requireOneLog("a fence", Outcome.NOT_WRITTEN);
+        if (condition.nextOffset != null) {
+            throw OrdoException.refused("a fence cannot expect an offset; it answers with the one that it found");
+        }
+        requireSameTopic(condition);
+        FenceWrite write = new FenceWrite(
+                lift, condition.epoch, Deadline.after(session.options().deadline()));
+        session.sharedQueue(streams(), logs.get(0), false).submit(write);
+        Message.Epoch answer = failures().awaitWrite(write.result());
+        return new Fence(answer.epoch(), answer.nextOffset());
     }
 
     private Streams streams() {
@@ -116,11 +249,20 @@ public final class Topic {
         return new Failures(session, description);
     }
 
-    private void requireOneLog(String what) {
+    /** Every write names this topic's id, so the log need not be asked. */
+    private void requireSameTopic(Condition condition) {
+        if (condition.topicId != null && !condition.topicId.equals(id())) {
+            String detail = "topic '%s' has the id %s, not %s; it was deleted and created again"
+                    .formatted(name(), id(), condition.topicId);
+            throw OrdoException.of(Problem.of(ErrorCode.TOPIC_RECREATED, detail).withOutcome(Outcome.NOT_WRITTEN));
+        }
+    }
+
+    private void requireOneLog(String what, @Nullable Outcome outcome) {
         if (!oneLog) {
-            throw OrdoException.invalid(
-                    "%s belongs to one shard, and topic '%s' is sharded; choose a shard from 0 to %d"
-                            .formatted(what, name(), shards() - 1));
+            String detail = "%s belongs to one shard, and topic '%s' is sharded; choose a shard from 0 to %d"
+                    .formatted(what, name(), shards() - 1);
+            throw outcome == null ? OrdoException.invalid(detail) : OrdoException.refused(detail);
         }
     }
 }

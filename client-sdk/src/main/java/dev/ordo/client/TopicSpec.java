@@ -1,13 +1,22 @@
 package dev.ordo.client;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ordo.protocol.Ordering;
+import dev.ordo.protocol.Retention;
 import dev.ordo.protocol.TopicSettings;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** What a new topic should be like. Whatever it leaves unsaid is the broker's choice. */
+/**
+ * What a topic should be like. Whatever it leaves unsaid is the broker's choice for a new topic, and stays as it is for
+ * one that is {@linkplain Topic#alter altered}.
+ *
+ * @param settings the same, as it goes to the broker
+ */
 public record TopicSpec(TopicSettings settings) {
+    /** Says nothing. A new topic is then global, has up to three replicas, and keeps its records for ever. */
     public static TopicSpec defaults() {
         return new TopicSpec(new TopicSettings(null, null, null, null));
     }
@@ -22,16 +31,34 @@ public record TopicSpec(TopicSettings settings) {
         return defaults().withOrdering(Ordering.SHARDED).withShards(shards);
     }
 
+    /** How far the order reaches. It is fixed at creation. */
     public TopicSpec withOrdering(Ordering ordering) {
-        return new TopicSpec(new TopicSettings(ordering, settings.shards(), settings.replicas(), settings.batch()));
+        return withLayout(ordering, settings.shards(), settings.replicas());
     }
 
+    /** How many shards there are. It is fixed at creation. */
     public TopicSpec withShards(int shards) {
-        return new TopicSpec(new TopicSettings(settings.ordering(), shards, settings.replicas(), settings.batch()));
+        return withLayout(settings.ordering(), shards, settings.replicas());
     }
 
+    /** How many brokers hold each shard. */
     public TopicSpec withReplicas(int replicas) {
-        return new TopicSpec(new TopicSettings(settings.ordering(), settings.shards(), replicas, settings.batch()));
+        return withLayout(settings.ordering(), settings.shards(), replicas);
+    }
+
+    /** Drops records once they are this old. */
+    public TopicSpec withMaxAge(Duration age) {
+        return withLive(settings.batch(), new Retention(age, retention().maxBytes()), settings.idempotencyWindow());
+    }
+
+    /** Drops a log's oldest records once it holds more than this, as stored. */
+    public TopicSpec withMaxBytes(long bytes) {
+        return withLive(settings.batch(), new Retention(retention().maxAge(), bytes), settings.idempotencyWindow());
+    }
+
+    /** How long an append's idempotency key is remembered, at least. */
+    public TopicSpec withIdempotencyWindow(Duration window) {
+        return withLive(settings.batch(), settings.retention(), window);
     }
 
     /** How long a shard waits for more appends before it replicates what it has. */
@@ -51,10 +78,25 @@ public record TopicSpec(TopicSettings settings) {
     }
 
     private TopicSettings.Batch batch() {
-        return Objects.requireNonNullElse(settings.batch(), new TopicSettings.Batch(null, null, null));
+        return requireNonNullElse(settings.batch(), new TopicSettings.Batch(null, null, null));
+    }
+
+    private Retention retention() {
+        return requireNonNullElse(settings.retention(), Retention.NONE);
     }
 
     private TopicSpec withBatch(TopicSettings.Batch batch) {
-        return new TopicSpec(new TopicSettings(settings.ordering(), settings.shards(), settings.replicas(), batch));
+        return withLive(batch, settings.retention(), settings.idempotencyWindow());
+    }
+
+    private TopicSpec withLayout(@Nullable Ordering ordering, @Nullable Integer shards, @Nullable Integer replicas) {
+        return new TopicSpec(new TopicSettings(
+                ordering, shards, replicas, settings.batch(), settings.retention(), settings.idempotencyWindow()));
+    }
+
+    private TopicSpec withLive(
+            TopicSettings.@Nullable Batch batch, @Nullable Retention retention, @Nullable Duration window) {
+        return new TopicSpec(new TopicSettings(
+                settings.ordering(), settings.shards(), settings.replicas(), batch, retention, window));
     }
 }

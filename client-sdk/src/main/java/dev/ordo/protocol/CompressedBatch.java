@@ -31,6 +31,14 @@ public final class CompressedBatch {
 
     private CompressedBatch() {}
 
+    /** Returns its argument, or throws {@code invalid_request} if that needs a library which cannot be loaded here. */
+    public static Compression requireUsable(Compression compression) {
+        if (compression == Compression.ZSTD) {
+            ZstdCodec.load();
+        }
+        return compression;
+    }
+
     /** Whether {@link #compress} would even try. */
     public static boolean isWorthTrying(ByteBuffer batch, Compression compression) {
         int bytes = batch.remaining() - RecordBatch.HEADER_BYTES;
@@ -104,6 +112,9 @@ public final class CompressedBatch {
 
         @SuppressWarnings("ByteBufferBackingArray") // batches live in heap buffers
         Body(ByteBuffer buffer, int at, int codecId) {
+            if (codecId == ZSTD_ID) {
+                ZstdCodec.load();
+            }
             codec = codecId == LZ4_ID ? LZ4 : ZSTD;
             array = buffer.array();
             offset = buffer.arrayOffset() + at + RecordBatch.HEADER_BYTES;
@@ -129,8 +140,8 @@ public final class CompressedBatch {
             }
             long declared = declaredSize();
             if (declared != Codec.UNDECLARED && declared != size) {
-                throw RecordBatch.malformed("its records expand to %d bytes, and not the %d that they declare"
-                        .formatted(size, declared));
+                throw RecordBatch.malformed(
+                        "its records expand to %d bytes, and not the %d that they declare".formatted(size, declared));
             }
             return size;
         }

@@ -78,7 +78,7 @@ class ReaderTest {
         Topic topic = cluster.topic(3);
         append(topic.shard(2), "a");
 
-        assertThat(topic.shard(2).tail()).isEqualTo(new Tail(0, 1));
+        assertThat(topic.shard(2).tail()).isEqualTo(new Tail(0, 1, 0));
         assertThat(topic.shard(2).read(From.offset(0)).poll(LONG))
                 .map(Entry::shard)
                 .containsExactly(2);

@@ -2,9 +2,7 @@ package dev.ordo.broker.shard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
-import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.RecordBatch;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -77,10 +75,6 @@ final class BatchChecks {
             RecordBatch.validate(batch);
         } catch (ProblemException e) {
             return completedFuture(Refusals.notWritten(e.problem()));
-        } catch (LinkageError e) {
-            String detail = "this broker cannot load the zstd library (%s); use lz4, or give the broker a java.io.tmpdir"
-                    + " that it may write to and execute from";
-            return completedFuture(Refusals.notWritten(Problem.of(ErrorCode.INVALID_REQUEST, detail.formatted(e))));
         }
         return accept.get();
     }

@@ -11,12 +11,10 @@ import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.protocol.TopicNames;
 import dev.ordo.protocol.TopicPage;
+import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.HttpURLConnection;
-import java.net.Proxy;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -35,7 +33,6 @@ public final class AdminClient {
     /** A broker answers within ten seconds, if only to say that it cannot. */
     private static final int MAX_READ_TIMEOUT_MILLIS = 12_000;
 
-    private static final int MAX_RESPONSE_BYTES = 64 << 20;
     private static final int TOPICS_PER_PAGE = 100;
 
     private final CopyOnWriteArrayList<BrokerUrl> urls;
@@ -54,6 +51,10 @@ public final class AdminClient {
 
     public TopicDescription describe(String name, Duration allowed) {
         return new Request("GET", pathOf(name), null, allowed).read(TopicDescription.class);
+    }
+
+    public TopicDescription alter(String name, TopicPatch patch) {
+        return new Request("PATCH", pathOf(name), patch.toJson(), deadline).read(TopicDescription.class);
     }
 
     public List<TopicDescription> list() {
@@ -156,53 +157,27 @@ public final class AdminClient {
         }
 
         private byte[] attempt() {
-            HttpURLConnection http = connect();
-            everReached = true;
+            HttpCall call = new HttpCall(
+                    method,
+                    URI.create(url + path),
+                    body,
+                    withinDeadline(CONNECT_TIMEOUT_MILLIS),
+                    withinDeadline(readTimeoutMillis));
+            HttpCall.Response response;
             try {
-                if (body != null) {
-                    try (OutputStream out = http.getOutputStream()) {
-                        out.write(body);
-                    }
-                }
-                int status = http.getResponseCode();
-                try (InputStream in =
-                        status < HttpURLConnection.HTTP_BAD_REQUEST ? http.getInputStream() : http.getErrorStream()) {
-                    byte[] response = in == null ? new byte[0] : in.readNBytes(MAX_RESPONSE_BYTES);
-                    if (status / 100 != 2) {
-                        throw new ProblemException(problemIn(status, response));
-                    }
-                    return response;
-                }
+                response = call.send();
+            } catch (HttpCall.NotConnected e) {
+                throw new ProblemException(silence(e));
             } catch (IOException e) {
+                everReached = true;
                 readTimeoutMillis = Math.min(2 * readTimeoutMillis, MAX_READ_TIMEOUT_MILLIS);
                 throw new ProblemException(silence(e).withOutcome(Outcome.UNKNOWN));
-            } finally {
-                http.disconnect();
             }
-        }
-
-        private HttpURLConnection connect() {
-            try {
-                HttpURLConnection http =
-                        (HttpURLConnection) URI.create(url + path).toURL().openConnection(Proxy.NO_PROXY);
-                http.setRequestMethod(method);
-                http.setInstanceFollowRedirects(false);
-                http.setRequestProperty("Accept", "application/json");
-                // On a kept connection, a broker that had died long before would look like one that took the request.
-                http.setRequestProperty("Connection", "close");
-                http.setConnectTimeout(withinDeadline(CONNECT_TIMEOUT_MILLIS));
-                http.setReadTimeout(withinDeadline(readTimeoutMillis));
-                if (body != null) {
-                    http.setDoOutput(true);
-                    http.setRequestProperty("Content-Type", "application/json");
-                    // Unless it streams, the JDK repeats a failed request unseen, which would hide an unknown outcome.
-                    http.setFixedLengthStreamingMode(body.length);
-                }
-                http.connect();
-                return http;
-            } catch (IOException e) {
-                throw new ProblemException(silence(e));
+            everReached = true;
+            if (response.status() / 100 != 2) {
+                throw new ProblemException(problemIn(response.status(), response.body()));
             }
+            return response.body();
         }
 
         private Problem problemIn(int status, byte[] response) {

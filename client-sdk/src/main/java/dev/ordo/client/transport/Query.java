@@ -1,12 +1,13 @@
 package dev.ordo.client.transport;
 
 import dev.ordo.protocol.Message;
+import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A request that changes nothing, and so can simply be asked again until it is answered or its deadline passes. */
+/** A read or a trim, which can simply be asked again until it is answered or its deadline passes. */
 final class Query<R extends Message.Reply> implements Activity {
     private final Streams streams;
     private final Message.LogRequest request;
@@ -15,6 +16,8 @@ final class Query<R extends Message.Reply> implements Activity {
     private final CompletableFuture<R> result = new CompletableFuture<>();
     private final Backoff backoff = new Backoff();
     private @Nullable Problem lastProblem;
+    private boolean inFlight;
+    private boolean inDoubt;
 
     Query(Streams streams, Message.LogRequest request, Class<R> replyType, Deadline deadline) {
         this.streams = streams;
@@ -42,8 +45,10 @@ final class Query<R extends Message.Reply> implements Activity {
 
     @Override
     public void abandon(Problem reason) {
+        Outcome ofWrite = inFlight || inDoubt ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN;
+        Outcome outcome = request instanceof Message.Trim ? ofWrite : null;
         result.completeExceptionally(
-                new ProblemException(new Problem(reason.code(), reason.detail(), null, reason.fields())));
+                new ProblemException(new Problem(reason.code(), reason.detail(), outcome, reason.fields())));
     }
 
     private void attempt() {
@@ -56,11 +61,14 @@ final class Query<R extends Message.Reply> implements Activity {
             retry(route.whyNone());
             return;
         }
+        inFlight = true;
         connection.request(request, reply -> {
+            inFlight = false;
             if (replyType.isInstance(reply)) {
                 result.complete(replyType.cast(reply));
             } else {
                 Problem problem = Connection.problemIn(reply);
+                inDoubt |= problem.outcome() != Outcome.NOT_WRITTEN;
                 route.failed(connection, problem);
                 retry(problem);
             }

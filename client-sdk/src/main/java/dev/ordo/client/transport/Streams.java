@@ -68,7 +68,7 @@ public final class Streams implements AutoCloseable {
         }
     }
 
-    /** Retries a request that changes nothing until the deadline. The future completes on the event loop. */
+    /** Retries a request that is safe to repeat until the deadline. The future completes on the event loop. */
     public <R extends Message.Reply> CompletableFuture<R> ask(Message.LogRequest request, Class<R> replyType) {
         Query<R> query = new Query<>(this, request, replyType, Deadline.after(deadline));
         execute(query::start);

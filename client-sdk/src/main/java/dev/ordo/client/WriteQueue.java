@@ -10,37 +10,37 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The batches that wait to go to one log: where senders hand over to the event loop. Only the newest can be unsealed.
+ * The writes that wait to go to one log: where senders hand over to the event loop. Only the newest can be unsealed.
  * Whoever adds records to that one holds this queue's monitor.
  */
-final class BatchQueue {
+final class WriteQueue {
     private final Streams streams;
     private final LogWriter writer;
-    private final Deque<Batch> waiting = new ArrayDeque<>();
+    private final Deque<Write<?>> waiting = new ArrayDeque<>();
 
     /** Whether the writer has nothing to come back for, and must be woken. Otherwise a sender need not touch the loop. */
     private boolean writerAsleep = true;
 
     private @Nullable Problem failure;
 
-    BatchQueue(Streams streams, LogId log) {
+    WriteQueue(Streams streams, LogId log) {
         this.streams = streams;
         this.writer = new LogWriter(streams, log, this);
     }
 
-    /** Adds a batch, and seals the one before it. If the log has failed, so does the batch. */
-    synchronized void submit(Batch batch) {
+    /** Adds a write, and seals the one before it. If the log has failed, so does the write. */
+    synchronized void submit(Write<?> write) {
         if (failure != null) {
-            batch.seal();
-            batch.fail(failure, Outcome.NOT_WRITTEN);
+            write.seal();
+            write.fail(failure, Outcome.NOT_WRITTEN);
             return;
         }
-        Batch previous = waiting.peekLast();
+        Write<?> previous = waiting.peekLast();
         if (previous != null) {
             previous.seal();
         }
-        waiting.add(batch);
-        if (writerAsleep || previous != null || batch.isSealed()) {
+        waiting.add(write);
+        if (writerAsleep || previous != null || write.isSealed()) {
             writerAsleep = false;
             streams.execute(writer::advance);
         }
@@ -50,9 +50,9 @@ final class BatchQueue {
         return failure != null;
     }
 
-    /** The oldest batch, if it is sealed or the writer will take it as it is. */
-    synchronized @Nullable Batch take(boolean evenIfUnsealed) {
-        Batch oldest = waiting.peek();
+    /** The oldest write, if it is sealed or the writer will take it as it is. */
+    synchronized @Nullable Write<?> take(boolean evenIfUnsealed) {
+        Write<?> oldest = waiting.peek();
         if (oldest == null || !(evenIfUnsealed || oldest.isSealed())) {
             return null;
         }
@@ -60,21 +60,21 @@ final class BatchQueue {
         return waiting.remove();
     }
 
-    synchronized @Nullable Batch peek() {
+    synchronized @Nullable Write<?> peek() {
         return waiting.peek();
     }
 
-    /** Returns whether the queue is empty, in which case the next batch will wake the writer. */
+    /** Returns whether the queue is empty, in which case the next write will wake the writer. */
     synchronized boolean sleepIfEmpty() {
         writerAsleep = waiting.isEmpty();
         return writerAsleep;
     }
 
-    /** Refuses all later batches, and returns those that were waiting. */
-    synchronized List<Batch> fail(Problem problem) {
+    /** Refuses all later writes, and returns those that were waiting. */
+    synchronized List<Write<?>> fail(Problem problem) {
         failure = problem;
-        List<Batch> unsent = List.copyOf(waiting);
-        unsent.forEach(Batch::seal);
+        List<Write<?>> unsent = List.copyOf(waiting);
+        unsent.forEach(Write::seal);
         waiting.clear();
         return unsent;
     }
