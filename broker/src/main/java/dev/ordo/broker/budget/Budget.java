@@ -32,6 +32,11 @@ public final class Budget {
         return used >= capacity;
     }
 
+    /** Whether what is held only to save work should be given up, before anyone has to wait for it. */
+    public boolean isHalfFull() {
+        return used >= capacity / 2;
+    }
+
     /** Takes the amount even if there is no room: for what is in memory already. */
     public Lease take(long amount) {
         Lease lease = new Lease();

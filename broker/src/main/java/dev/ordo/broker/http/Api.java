@@ -10,6 +10,7 @@ import dev.ordo.broker.core.Cluster;
 import dev.ordo.broker.http.append.AppendEndpoint;
 import dev.ordo.broker.http.append.FenceEndpoints;
 import dev.ordo.broker.http.exchange.Loop;
+import dev.ordo.broker.http.read.Feeds;
 import dev.ordo.broker.http.read.ReadEndpoints;
 import dev.ordo.protocol.FrameSocket;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -19,9 +20,10 @@ import java.util.List;
 final class Api {
     private Api() {}
 
-    static Routes routes(Loop loop, int brokerId, Cluster cluster, PrometheusMeterRegistry meters) {
+    static Routes routes(Loop loop, Feeds feeds, int brokerId, Cluster cluster, PrometheusMeterRegistry meters) {
         AppendEndpoint appends = new AppendEndpoint(loop, meters);
         FenceEndpoints fences = new FenceEndpoints(loop);
+        ReadEndpoints reads = new ReadEndpoints(loop, feeds);
         TopicEndpoints topics = new TopicEndpoints(loop);
         BrokerEndpoints broker = new BrokerEndpoints(loop, brokerId, cluster, meters);
         Routes routes = new Routes();
@@ -34,7 +36,7 @@ final class Api {
                 .on(DELETE, topics::delete);
         for (String log : List.of("/v1/topics/{topic}", "/v1/topics/{topic}/shards/{shard}")) {
             routes.add(log + "/records")
-                    .on(GET, ReadEndpoints.PAGE_PARAMETERS, ReadEndpoints::page)
+                    .on(GET, ReadEndpoints.PARAMETERS, reads::read, ReadEndpoints::refusal)
                     .on(POST, AppendEndpoint.PARAMETERS, appends::append);
             routes.add(log + "/tail").on(GET, ReadEndpoints::tail);
             routes.add(log + "/fence")

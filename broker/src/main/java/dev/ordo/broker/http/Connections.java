@@ -4,6 +4,7 @@ import dev.ordo.broker.budget.Budget;
 import dev.ordo.broker.budget.Budgets;
 import dev.ordo.broker.http.exchange.Loop;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.http.HttpConnection;
@@ -50,6 +51,8 @@ final class Connections {
         }
         Budget.Lease lease = loop.budgets().connections().take(1);
         open.put(connection, new State());
+        // A quiet stream of lines has no heartbeat that would show a client which vanished.
+        wire(connection).channel().config().setOption(ChannelOption.SO_KEEPALIVE, true);
         // On the channel, since the connection's own handler is lost when it becomes a WebSocket.
         wire(connection).channel().closeFuture().addListener(closed -> {
             open.remove(connection);

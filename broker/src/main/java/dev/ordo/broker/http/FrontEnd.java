@@ -7,6 +7,7 @@ import dev.ordo.broker.core.Logs;
 import dev.ordo.broker.core.Topics;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Timeouts;
+import dev.ordo.broker.http.read.Feeds;
 import dev.ordo.protocol.FrameSocket;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -21,7 +22,6 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -78,9 +78,10 @@ public final class FrontEnd implements AutoCloseable {
             PrometheusMeterRegistry meters) {
         int port = options.port() == 0 ? FREE_PORT_KEYS.decrementAndGet() : options.port();
         List<HttpServer> servers = new CopyOnWriteArrayList<>();
+        Feeds feeds = new Feeds();
         Supplier<Deployable> listeners = () -> context -> {
             Loop loop = loops.apply(context);
-            Routes routes = Api.routes(loop, options.brokerId(), cluster, meters);
+            Routes routes = Api.routes(loop, feeds, options.brokerId(), cluster, meters);
             Connections connections = new Connections(loop);
             Dispatcher dispatcher =
                     new Dispatcher(loop, routes, new SiteGuard(options), connections, new RequestTimers(meters));
@@ -128,13 +129,7 @@ public final class FrontEnd implements AutoCloseable {
     }
 
     private static void publish(Budgets budgets, MeterRegistry meters) {
-        Map.of(
-                        "http_write_bytes", budgets.httpWrites(),
-                        "stream_write_bytes", budgets.streamWrites(),
-                        "partial_message_bytes", budgets.partialMessages(),
-                        "read_bytes", budgets.reads(),
-                        "waits", budgets.waits(),
-                        "connections", budgets.connections())
+        budgets.byName()
                 .forEach((name, budget) -> Gauge.builder("ordo.frontend.budget.used", budget, Budget::used)
                         .description("How much clients hold of each of the front end's budgets")
                         .tag("budget", name)

@@ -1,100 +1,201 @@
 package dev.ordo.broker.recordjson;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.SerializedString;
+import static dev.ordo.broker.recordjson.JsonBuffer.ascii;
+
 import dev.ordo.protocol.Header;
 import dev.ordo.protocol.ProblemException;
-import java.io.IOException;
+import dev.ordo.protocol.RecordCursor;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a record as one JSON object with no line break in it, which {@link RecordReader} turns into the same bytes. */
+/**
+ * Writes each record as one JSON object with no line break in it, which {@link RecordReader} turns into the same bytes.
+ * They gather in {@link #array()} until the caller takes them and {@linkplain #truncate truncates}.
+ */
 public final class RecordWriter {
     /** In place of the shard, for the records of a global topic. */
     public static final int NO_SHARD = -1;
 
-    private static final SerializableString SHARD = new SerializedString("shard");
-    private static final SerializableString OFFSET = new SerializedString("offset");
-    private static final SerializableString TIMESTAMP = new SerializedString("timestamp");
-    private static final SerializableString KEY = new SerializedString("key");
-    private static final SerializableString KEY_BASE64 = new SerializedString("key_base64");
-    private static final SerializableString VALUE = new SerializedString("value");
-    private static final SerializableString VALUE_BASE64 = new SerializedString("value_base64");
-    private static final SerializableString VALUE_JSON = new SerializedString("value_json");
+    private static final byte[] KEY = ascii(",\"key\":\"");
+    private static final byte[] KEY_BASE64 = ascii(",\"key_base64\":\"");
+    private static final byte[] VALUE = ascii(",\"value\":\"");
+    private static final byte[] VALUE_BASE64 = ascii(",\"value_base64\":\"");
+    private static final byte[] VALUE_JSON = ascii(",\"value_json\":");
+    private static final byte[] NO_VALUE = ascii(",\"value\":null");
+    private static final byte[] FIRST_HEADER = ascii(",\"headers\":[{\"name\":\"");
+    private static final byte[] NEXT_HEADER = ascii("},{\"name\":\"");
+    private static final byte[] HEADERS_END = ascii("}]");
+    private static final byte[] SHARD = ascii("{\"shard\":");
+    private static final byte[] OFFSET = ascii(",\"offset\":");
+    private static final byte[] OFFSET_FIRST = ascii("{\"offset\":");
 
-    private final JsonGenerator json;
+    private final JsonBuffer json = new JsonBuffer();
     private final Encoding encoding;
+    private final boolean forStream;
     private final Slice scratch = new Slice();
 
-    /** The generator must write to an {@code OutputStream}: one on a {@code Writer} cannot take UTF-8 as it is. */
-    public RecordWriter(JsonGenerator json, Encoding encoding) {
-        this.json = json;
+    /** Records that were stored together have one time, so it is printed once. */
+    private byte[] timestampField = timestampField(0);
+
+    private long timestamp;
+
+    public RecordWriter(Encoding encoding) {
+        this(encoding, false);
+    }
+
+    /**
+     * @param forStream whether Unicode's line separators are escaped inside {@code value_json} too, which keeps its
+     *     meaning but not its bytes
+     */
+    public RecordWriter(Encoding encoding, boolean forStream) {
         this.encoding = encoding;
+        this.forStream = forStream;
     }
 
-    public void write(int shard, long offset, long timestamp, RecordFields record) throws IOException {
-        json.writeStartObject();
+    public void write(int shard, long offset, long timestamp, RecordFields record) {
+        writePosition(shard, offset, timestamp);
+        writeKey(record.key().array(), record.key().offset(), record.key().length());
+        writeValue(
+                record.value().array(), record.value().offset(), record.value().length());
+        byte[] opening = FIRST_HEADER;
+        for (Header header : record.headers()) {
+            byte[] name = header.name().getBytes(StandardCharsets.UTF_8);
+            scratch.set(header.value());
+            writeHeaderName(opening, name, 0, name.length);
+            writeBytes(VALUE, VALUE_BASE64, scratch.array(), 0, scratch.length());
+            opening = NEXT_HEADER;
+        }
+        close(record.headers().size());
+    }
+
+    /** Writes the record at which the cursor stands. */
+    public void write(int shard, long timestamp, RecordCursor record) {
+        byte[] array = record.array();
+        writePosition(shard, record.offset(), timestamp);
+        writeKey(array, record.keyOffset(), record.keyLength());
+        writeValue(array, record.valueOffset(), record.valueLength());
+        for (byte[] opening = FIRST_HEADER; record.nextHeader(); opening = NEXT_HEADER) {
+            writeHeaderName(opening, array, record.headerNameOffset(), record.headerNameLength());
+            writeBytes(VALUE, VALUE_BASE64, array, record.headerValueOffset(), record.headerValueLength());
+        }
+        close(record.headerCount());
+    }
+
+    /** Writes what goes between records, such as a newline. */
+    public void writeByte(char ascii) {
+        json.raw(ascii);
+    }
+
+    /** Holds what was written in its first {@link #size} bytes. The next write may replace it. */
+    public byte[] array() {
+        return json.array();
+    }
+
+    public int size() {
+        return json.size();
+    }
+
+    public void truncate(int size) {
+        json.truncate(size);
+    }
+
+    /** Makes room for so many more bytes at once, which saves growing in steps. */
+    public void reserve(int bytes) {
+        json.reserve(bytes);
+    }
+
+    private void writePosition(int shard, long offset, long time) {
         if (shard != NO_SHARD) {
-            json.writeFieldName(SHARD);
-            json.writeNumber(shard);
+            json.raw(SHARD);
+            json.number(shard);
         }
-        json.writeFieldName(OFFSET);
-        json.writeNumber(offset);
-        json.writeFieldName(TIMESTAMP);
-        json.writeNumber(timestamp);
-        if (record.key().array() != null) {
-            writeBytes(KEY, KEY_BASE64, record.key());
+        json.raw(shard == NO_SHARD ? OFFSET_FIRST : OFFSET);
+        json.number(offset);
+        if (time != timestamp) {
+            timestamp = time;
+            timestampField = timestampField(time);
         }
-        writeValue(record.value());
-        if (!record.headers().isEmpty()) {
-            json.writeArrayFieldStart("headers");
-            for (Header header : record.headers()) {
-                json.writeStartObject();
-                json.writeStringField("name", header.name());
-                scratch.set(header.value());
-                writeBytes(VALUE, VALUE_BASE64, scratch);
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-        }
-        json.writeEndObject();
+        json.raw(timestampField);
     }
 
-    private void writeValue(Slice value) throws IOException {
-        byte[] bytes = value.array();
-        if (encoding == Encoding.JSON && bytes != null && isOneJsonLine(bytes, value.offset(), value.length())) {
-            json.writeFieldName(VALUE_JSON);
-            json.writeRawValue(new String(bytes, value.offset(), value.length(), StandardCharsets.UTF_8));
-        } else {
-            writeBytes(VALUE, VALUE_BASE64, value);
+    private void writeKey(byte @Nullable [] bytes, int from, int length) {
+        if (bytes != null && length >= 0) {
+            writeBytes(KEY, KEY_BASE64, bytes, from, length);
         }
     }
 
-    private void writeBytes(SerializableString textName, SerializableString base64Name, Slice slice)
-            throws IOException {
-        byte[] bytes = slice.array();
-        if (bytes == null) {
-            json.writeFieldName(textName);
-            json.writeNull();
-        } else if (encoding != Encoding.BASE64 && TextBytes.isUtf8(bytes, slice.offset(), slice.length())) {
-            json.writeFieldName(textName);
-            json.writeUTF8String(bytes, slice.offset(), slice.length());
-        } else {
-            json.writeFieldName(base64Name);
-            json.writeBinary(bytes, slice.offset(), slice.length());
+    private void writeValue(byte @Nullable [] bytes, int from, int length) {
+        if (encoding != Encoding.JSON || bytes == null || !isOneJsonLine(bytes, from, length)) {
+            writeBytes(VALUE, VALUE_BASE64, bytes, from, length);
+            return;
         }
+        json.raw(VALUE_JSON);
+        if (forStream) {
+            json.withoutLineBreaks(bytes, from, length);
+        } else {
+            json.raw(bytes, from, length);
+        }
+    }
+
+    /** A name is always UTF-8: a batch with another is refused. */
+    private void writeHeaderName(byte[] opening, byte[] name, int from, int length) {
+        json.raw(opening);
+        json.text(name, from, length);
+        json.raw('"');
+    }
+
+    private void writeBytes(byte[] asText, byte[] asBase64, byte @Nullable [] bytes, int from, int length) {
+        if (bytes == null || length < 0) {
+            json.raw(NO_VALUE);
+            return;
+        }
+        int start = json.size();
+        json.raw(asText);
+        if (encoding == Encoding.BASE64 || !json.text(bytes, from, length)) {
+            json.truncate(start);
+            json.raw(asBase64);
+            json.base64(bytes, from, length);
+        }
+        json.raw('"');
+    }
+
+    private void close(int headers) {
+        if (headers > 0) {
+            json.raw(HEADERS_END);
+        }
+        json.raw('}');
     }
 
     private boolean isOneJsonLine(byte[] bytes, int from, int length) {
-        if (TextBytes.find(bytes, from, from + length, '\n', '\r') < from + length) {
+        if (length <= 0
+                || !mayBeJson(bytes[from], bytes[from + length - 1])
+                || TextBytes.find(bytes, from, from + length, '\n', '\r') < from + length) {
             return false;
         }
         try {
-            JsonScanner.scan(bytes, from, length, scanner -> scanner.source(scratch));
-            // Spaces around the value would be lost on the way back in.
-            return scratch.length() == length;
+            JsonScanner.scan(bytes, from, length, JsonScanner::skipValue);
+            return true;
         } catch (ProblemException notJson) {
             return false;
         }
+    }
+
+    /**
+     * Rules out spaces around the value, which would be lost on the way back in. It also spares most plain text the
+     * parser, whose objection costs as much as a hundred records.
+     */
+    private static boolean mayBeJson(byte first, byte last) {
+        return switch (first) {
+            case '{' -> last == '}';
+            case '[' -> last == ']';
+            case '"' -> last == '"';
+            case 't', 'f' -> last == 'e';
+            case 'n' -> last == 'l';
+            default -> (first == '-' || Character.isDigit(first)) && Character.isDigit(last);
+        };
+    }
+
+    private static byte[] timestampField(long timestamp) {
+        return ascii(",\"timestamp\":" + timestamp);
     }
 }

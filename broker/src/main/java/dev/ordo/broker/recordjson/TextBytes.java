@@ -44,6 +44,23 @@ public final class TextBytes {
         return at;
     }
 
+    /** The position of the first byte in the range that is not ASCII or that a JSON string escapes; else {@code to}. */
+    static int findNotPlain(byte[] text, int from, int to) {
+        int at = from;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            long word = (long) WORDS.get(text, at);
+            long controlOrHigh = ((word - ONES * ' ') | word) & HIGH_BITS;
+            long matches = controlOrHigh | zeroBytes(word ^ (ONES * '"')) | zeroBytes(word ^ (ONES * '\\'));
+            if (matches != 0) {
+                return at + Long.numberOfTrailingZeros(matches) / Byte.SIZE;
+            }
+        }
+        while (at < to && text[at] >= ' ' && text[at] != '"' && text[at] != '\\') {
+            at++;
+        }
+        return at;
+    }
+
     /** Passes over ASCII eight bytes at a time. */
     static boolean isUtf8(byte[] text, int from, int length) {
         int to = from + length;

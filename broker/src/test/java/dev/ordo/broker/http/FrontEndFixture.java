@@ -67,13 +67,7 @@ public abstract class FrontEndFixture {
             wire.close();
         }
         try {
-            eventually(() -> assertThat(List.of(
-                            budgets.httpWrites(),
-                            budgets.streamWrites(),
-                            budgets.partialMessages(),
-                            budgets.reads(),
-                            budgets.waits(),
-                            budgets.connections()))
+            eventually(() -> assertThat(budgets.byName().values())
                     .extracting(Budget::used)
                     .containsOnly(0L));
             eventually(() -> assertThat(core.waitingFetches()).isZero());

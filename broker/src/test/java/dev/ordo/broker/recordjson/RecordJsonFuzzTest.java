@@ -4,18 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ordo.protocol.Header;
 import dev.ordo.protocol.ProblemException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RecordJsonFuzzTest {
-    private static final JsonFactory JSON = new JsonFactory();
-
     static Stream<byte[]> recordJson() {
         return Stream.of(
                         "{\"offset\": 1, \"key\": \"\\ud83d\\ude00\", \"value_json\": {\"n\": [1, \"x\"]}}",
@@ -46,11 +42,9 @@ class RecordJsonFuzzTest {
         }
     }
 
-    private static byte[] print(RecordFields record, Encoding encoding) throws IOException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (JsonGenerator json = JSON.createGenerator(out)) {
-            new RecordWriter(json, encoding).write(0, 1, 2, record);
-        }
-        return out.toByteArray();
+    private static byte[] print(RecordFields record, Encoding encoding) {
+        RecordWriter writer = new RecordWriter(encoding);
+        writer.write(0, 1, 2, record);
+        return Arrays.copyOf(writer.array(), writer.size());
     }
 }

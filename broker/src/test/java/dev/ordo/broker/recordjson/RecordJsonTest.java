@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ordo.protocol.Header;
 import dev.ordo.protocol.ProblemException;
 import java.io.ByteArrayOutputStream;
@@ -120,12 +118,10 @@ class RecordJsonTest {
         return random.nextInt(8) == 0 ? null : bytes.toByteArray();
     }
 
-    private static String write(RecordFields record, Encoding encoding) throws IOException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
-            new RecordWriter(json, encoding).write(3, 57, 1_000, record);
-        }
-        return out.toString(UTF_8);
+    private static String write(RecordFields record, Encoding encoding) {
+        RecordWriter writer = new RecordWriter(encoding);
+        writer.write(3, 57, 1_000, record);
+        return new String(writer.array(), 0, writer.size(), UTF_8);
     }
 
     /** From the middle of an array, as a line of a file is. */

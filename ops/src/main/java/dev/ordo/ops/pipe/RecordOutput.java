@@ -1,7 +1,5 @@
 package dev.ordo.ops.pipe;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ordo.broker.recordjson.Encoding;
 import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.RecordWriter;
@@ -17,7 +15,6 @@ final class RecordOutput {
     private final Format format;
     private final boolean showsShard;
     private final OutputStream out;
-    private final JsonGenerator json;
     private final RecordWriter jsonWriter;
     private final RecordFields fields = new RecordFields();
 
@@ -25,8 +22,7 @@ final class RecordOutput {
         this.format = format;
         this.showsShard = showsShard;
         out = new BufferedOutputStream(destination, BUFFER_BYTES);
-        json = new JsonFactory().createGenerator(out).setRootValueSeparator(null);
-        jsonWriter = new RecordWriter(json, Encoding.AUTO);
+        jsonWriter = new RecordWriter(Encoding.AUTO);
     }
 
     void write(Entry entry) throws IOException {
@@ -38,7 +34,9 @@ final class RecordOutput {
             fields.headers().addAll(entry.headers());
             jsonWriter.write(
                     showsShard ? entry.shard() : RecordWriter.NO_SHARD, entry.offset(), entry.timestamp(), fields);
-            json.writeRaw('\n');
+            jsonWriter.writeByte('\n');
+            out.write(jsonWriter.array(), 0, jsonWriter.size());
+            jsonWriter.truncate(0);
             return;
         }
         if (value != null) {
@@ -50,7 +48,6 @@ final class RecordOutput {
     }
 
     void flush() throws IOException {
-        json.flush();
         out.flush();
     }
 }

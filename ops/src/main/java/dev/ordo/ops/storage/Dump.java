@@ -1,22 +1,20 @@
 package dev.ordo.ops.storage;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ordo.broker.inspect.StoredShard;
 import dev.ordo.broker.recordjson.Encoding;
-import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.RecordWriter;
 import dev.ordo.ops.terminal.Terminal;
 import dev.ordo.protocol.RecordCursor;
 import dev.ordo.protocol.Span;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.OptionalLong;
 
 /** Prints shards' records as {@code ordo consume --format jsonl} does, and says on standard error what it leaves out. */
 final class Dump {
     private final Terminal terminal;
-    private final RecordFields fields = new RecordFields();
     private boolean intact = true;
 
     Dump(Terminal terminal) {
@@ -26,8 +24,7 @@ final class Dump {
     /** Says whether it met no damage. */
     boolean print(List<StoredShard> shards) {
         try {
-            JsonGenerator json =
-                    new JsonFactory().createGenerator(terminal.out()).setRootValueSeparator(null);
+            OutputStream json = new BufferedOutputStream(terminal.out());
             for (StoredShard shard : shards) {
                 print(shard, json);
                 json.flush();
@@ -39,15 +36,17 @@ final class Dump {
         return intact;
     }
 
-    private void print(StoredShard shard, JsonGenerator json) throws IOException {
-        RecordWriter writer = new RecordWriter(json, Encoding.AUTO);
+    private void print(StoredShard shard, OutputStream json) throws IOException {
+        RecordWriter writer = new RecordWriter(Encoding.AUTO);
         int label = shard.isGlobal() ? RecordWriter.NO_SHARD : shard.id().shard();
         for (long offset = shard.startOffset(); offset < shard.nextOffset(); ) {
             StoredShard.Stretch stretch = shard.read(offset);
             for (Span span : stretch.spans()) {
                 for (RecordCursor record = new RecordCursor(span); record.next(); ) {
-                    writer.write(label, record.offset(), span.timestamp(), fieldsOf(record));
-                    json.writeRaw('\n');
+                    writer.write(label, span.timestamp(), record);
+                    writer.writeByte('\n');
+                    json.write(writer.array(), 0, writer.size());
+                    writer.truncate(0);
                 }
             }
             if (stretch.damage() != null) {
@@ -61,18 +60,6 @@ final class Dump {
 
     private void say(StoredShard shard, String message) {
         terminal.say("shard %d of topic '%s': %s".formatted(shard.id().shard(), shard.topicName(), message));
-    }
-
-    private RecordFields fieldsOf(RecordCursor record) {
-        fields.clear();
-        if (record.keyLength() >= 0) {
-            fields.key().set(record.array(), record.keyOffset(), record.keyLength());
-        }
-        if (record.valueLength() >= 0) {
-            fields.value().set(record.array(), record.valueOffset(), record.valueLength());
-        }
-        fields.headers().addAll(record.headers());
-        return fields;
     }
 
     private String whatFollows(StoredShard shard) {

@@ -81,6 +81,12 @@ final class Cursor {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(ByteBufUtil.getBytes(out));
     }
 
+    Cursor copy() {
+        Cursor copy = new Cursor(topicId, firstShard, offsets.clone());
+        copy.turn = turn;
+        return copy;
+    }
+
     UUID topicId() {
         return topicId;
     }

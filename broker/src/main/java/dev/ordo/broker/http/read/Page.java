@@ -1,50 +1,48 @@
 package dev.ordo.broker.http.read;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.ordo.broker.http.exchange.Response;
 import dev.ordo.broker.http.exchange.Target;
-import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.RecordWriter;
-import dev.ordo.broker.recordjson.Slice;
+import dev.ordo.protocol.RecordBatch;
 import dev.ordo.protocol.RecordCursor;
 import dev.ordo.protocol.Span;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufOutputStream;
 import io.netty.buffer.Unpooled;
-import io.vertx.core.internal.buffer.BufferInternal;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** A page's JSON, printed straight from the stored batches as they come. */
+/** Records as JSON, printed straight from the stored batches as they come, up to a count and a size. */
 final class Page {
-    private static final JsonFactory JSON = new JsonFactory();
+    /** What one log added in one go. */
+    record Part(int log, Run run) {}
 
-    /** A guess that keeps a read with a small {@code limit} from fetching a whole page's bytes. */
-    private static final int BYTES_PER_RECORD = 1 << 10;
+    private record Mark(int log, long firstOffset, long nextOffset, int firstRecord) {}
+
+    /** Until the page has records to go by. A low guess costs a second fetch, a high one bytes that are fetched in vain. */
+    private static final int GUESSED_RECORD_BYTES = 256;
+
+    /** About what JSON adds to a record: its position, the names of its fields, and punctuation. */
+    private static final int FRAMING_BYTES = 64;
 
     private final Target target;
-    private final ReadOptions options;
-    private final ByteBuf out = Unpooled.buffer();
-    private final JsonGenerator json;
+    private final long limit;
+    private final int maxBytes;
+    private final char separator;
     private final RecordWriter writer;
+    private final List<Mark> marks = new ArrayList<>();
+
+    /** Where each record starts, and where the last one ends. */
+    private int[] bounds = new int[16];
 
     private int records;
     private boolean full;
 
-    Page(Target target, ReadOptions options) {
+    Page(Target target, Style style, long limit, int maxBytes) {
         this.target = target;
-        this.options = options;
-        try {
-            this.json = JSON.createGenerator((OutputStream) new ByteBufOutputStream(out));
-            json.writeStartObject();
-            json.writeArrayFieldStart("records");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        this.writer = new RecordWriter(json, options.encoding());
+        this.limit = limit;
+        this.maxBytes = maxBytes;
+        separator = style.media().separator();
+        writer = new RecordWriter(style.encoding(), style.media() != Media.PAGE);
     }
 
     boolean isEmpty() {
@@ -55,76 +53,84 @@ final class Page {
         return full;
     }
 
+    int maxBytes() {
+        return maxBytes;
+    }
+
     /** About how many stored bytes would fill the page. */
     int room() {
-        long byLimit = Math.min(options.limit() - records, Integer.MAX_VALUE) * BYTES_PER_RECORD;
-        return (int) Math.max(1, Math.min(options.maxBytes() - size(), byLimit));
+        return Math.max(1, roomFor(records == 0 ? GUESSED_RECORD_BYTES : writer.size() / records));
     }
 
     int heapBytes() {
-        return out.capacity();
+        return writer.array().length + bounds.length * Integer.BYTES;
     }
 
     /** Adds a log's records from {@code offset} on while they fit, and returns the offset after the last one added. */
-    long add(int log, long offset, List<Span> spans) throws IOException {
+    long add(int log, long offset, List<Span> spans) {
         int shard = target.showsShards() ? target.shard(log) : RecordWriter.NO_SHARD;
-        long next = offset;
-        // Not a field: it points into a span, which can be many times the page and must not live as long.
-        RecordFields record = new RecordFields();
+        int before = records;
+        if (!spans.isEmpty() && spans.get(0).firstOffset() > offset) {
+            throw new IllegalStateException("a fetch of offset " + offset + " began after it");
+        }
+        reserve(offset, spans);
         for (Span span : spans) {
             RecordCursor stored = new RecordCursor(span);
-            stored.skipTo(next);
-            while (!full && stored.next() && add(shard, span.timestamp(), stored, record)) {
-                next = stored.offset() + 1;
+            stored.skipTo(offset);
+            while (!full && stored.next()) {
+                add(shard, span.timestamp(), stored);
             }
+        }
+        long next = offset + records - before;
+        if (next > offset) {
+            marks.add(new Mark(log, offset, next, before));
         }
         return next;
     }
 
-    Response finish(Cursor cursor, boolean caughtUp) {
-        try (json) {
-            json.writeEndArray();
-            json.writeStringField("cursor", cursor.toText(target.route().name()));
-            if (!target.allShards()) {
-                json.writeNumberField("next_offset", cursor.offset(0));
-            }
-            json.writeBooleanField("caught_up", caughtUp);
-            json.writeEndObject();
-            json.writeRaw('\n');
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return new Response(200, Response.JSON, BufferInternal.buffer(out));
+    /** All the records, each followed by the separator. */
+    ByteBuf json() {
+        return Unpooled.wrappedBuffer(writer.array(), 0, writer.size());
     }
 
-    private boolean add(int shard, long timestamp, RecordCursor stored, RecordFields record) throws IOException {
-        int before = size();
-        record.clear();
-        view(record.key(), stored.array(), stored.keyOffset(), stored.keyLength());
-        view(record.value(), stored.array(), stored.valueOffset(), stored.valueLength());
-        if (stored.headerCount() > 0) {
-            record.headers().addAll(stored.headers());
-        }
-        writer.write(shard, stored.offset(), timestamp, record);
+    List<Part> parts() {
+        return marks.stream()
+                .map(mark -> new Part(
+                        mark.log, new Run(mark.firstOffset, mark.nextOffset, writer.array(), bounds, mark.firstRecord)))
+                .toList();
+    }
+
+    private void add(int shard, long timestamp, RecordCursor stored) {
+        writer.write(shard, timestamp, stored);
         // A record's size as JSON is known only once it is printed. The first stays, or a reader could be stuck.
-        if (records > 0 && size() > options.maxBytes()) {
-            json.flush();
-            out.writerIndex(before);
+        if (records > 0 && writer.size() > maxBytes) {
+            writer.truncate(bounds[records]);
             full = true;
-            return false;
+            return;
         }
-        records++;
-        full = records == options.limit() || size() >= options.maxBytes();
-        return true;
+        writer.writeByte(separator);
+        if (++records == bounds.length) {
+            bounds = Arrays.copyOf(bounds, 4 * records);
+        }
+        bounds[records] = writer.size();
+        full = records == limit || writer.size() >= maxBytes;
     }
 
-    private int size() {
-        return out.writerIndex() + json.getOutputBuffered();
+    private void reserve(long offset, List<Span> spans) {
+        long count = 0;
+        long bytes = 0;
+        for (Span span : spans) {
+            count += span.count();
+            bytes += RecordBatch.expandedSize(span);
+        }
+        if (count > 0) {
+            long recordBytes = bytes / count + FRAMING_BYTES;
+            long wanted = spans.get(spans.size() - 1).nextOffset() - offset;
+            writer.reserve((int) Math.min(wanted * recordBytes, roomFor(recordBytes) + recordBytes));
+        }
     }
 
-    private static void view(Slice slice, byte[] array, int offset, int length) {
-        if (length >= 0) {
-            slice.set(array, offset, length);
-        }
+    private int roomFor(long recordBytes) {
+        return (int) Math.min(maxBytes - writer.size(), Math.min(limit - records, Integer.MAX_VALUE) * recordBytes);
     }
 }

@@ -11,18 +11,16 @@ import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One request for a page. It holds memory only while it sweeps, never while it waits for records or for a leader. */
+/**
+ * Finds a request's page, or the first of its stream. It holds memory only while it sweeps, never while it waits for
+ * records or for a leader.
+ */
 final class PageRead {
-    /** A leader that froze wakes nobody, so a long wait looks for itself now and then. */
-    private static final int LONGEST_WATCH_MILLIS = 10_000;
-
     private static final Problem NO_NEWS = Problem.of(ErrorCode.UNAVAILABLE, "the log cannot be watched; try again");
-    private static final Problem NO_MEMORY =
-            Problem.of(ErrorCode.OVERLOADED, "this broker serves as many readers as it can; try again shortly");
 
     /** What the metrics say of a client that hung up, by nginx's convention; it is never sent. */
     private static final int CLIENT_LEFT = 499;
@@ -31,6 +29,7 @@ final class PageRead {
     private final Loop loop;
     private final ReadOptions options;
     private final Deadline deadline;
+    private final Function<Sweep, Future<Response>> delivery;
     private final long waitEndNanos;
 
     /** Whether the topic was seen alive, after which its successor of the same name is no substitute. */
@@ -39,11 +38,13 @@ final class PageRead {
     private int setbacks;
     private @Nullable Watch watch;
 
-    PageRead(Exchange exchange, ReadOptions options, Deadline deadline) {
+    /** @param delivery is given the first sweep that has records, or that is caught up once the wait is over */
+    PageRead(Exchange exchange, ReadOptions options, Deadline deadline, Function<Sweep, Future<Response>> delivery) {
         this.exchange = exchange;
         this.loop = exchange.loop();
         this.options = options;
         this.deadline = deadline;
+        this.delivery = delivery;
         this.waitEndNanos = System.nanoTime() + options.maxWait().toNanos();
         exchange.request().response().closeHandler(ignored -> {
             if (watch != null) {
@@ -57,8 +58,12 @@ final class PageRead {
             throw Start.recreated(target);
         }
         Promise<Response> answer = Promise.promise();
-        options.start().locate(target, deadline).onComplete(cursor -> round(target, cursor, answer), answer::fail);
+        locate(target, answer);
         return answer.future();
+    }
+
+    private void locate(Target target, Promise<Response> answer) {
+        options.start().locate(target, deadline).onComplete(cursor -> round(target, cursor, answer), answer::fail);
     }
 
     /** Rounds follow each other by callback, since a chain of futures would grow for as long as the read waits. */
@@ -67,45 +72,28 @@ final class PageRead {
             answer.complete(Response.empty(CLIENT_LEFT));
             return;
         }
-        reserveMemory()
-                .compose(lease -> sweep(target, cursor, lease))
-                .compose(sweep -> isAnswer(sweep)
-                        ? Future.succeededFuture(answer.tryComplete(sweep.page().finish(cursor, sweep.caughtUp())))
-                        : awaitChange(sweep.trouble(), target, cursor).map(false))
-                .onComplete(
-                        answered -> {
-                            if (!answered) {
-                                round(target, cursor, answer);
-                            }
-                        },
-                        answer::fail);
-    }
-
-    private Future<Budget.Lease> reserveMemory() {
-        CompletableFuture<Budget.Lease> grant =
-                loop.budgets().reads().whenRoom((long) options.maxBytes() + Sweep.FETCH_BYTES);
-        return deadline.await(grant).recover(late -> {
-            if (!grant.cancel(false)) {
-                grant.thenAccept(Budget.Lease::close);
+        Future<Sweep> swept = new Sweep(loop, deadline, target, cursor, log -> true, options.newPage(target)).run();
+        swept.onComplete(done -> {
+            if (done.succeeded() && isAnswer(done.result())) {
+                exchange.hold(done.result().memory());
+                swept.compose(delivery).onComplete(answer);
+            } else if (wasOvertaken(done.cause())) {
+                locate(target, answer);
+            } else {
+                swept.compose(sweep -> awaitChange(sweep.trouble(), target, cursor))
+                        .onComplete(changed -> round(target, cursor, answer), answer::fail);
             }
-            return Future.failedFuture(new ProblemException(NO_MEMORY));
         });
-    }
-
-    private Future<Sweep> sweep(Target target, Cursor cursor, Budget.Lease lease) {
-        return Future.succeededFuture(new Page(target, options))
-                .compose(page -> new Sweep(loop, deadline, target, cursor, page).run())
-                .andThen(swept -> {
-                    if (swept.succeeded() && !swept.result().page().isEmpty()) {
-                        exchange.hold(lease).resize(swept.result().page().heapBytes());
-                    } else {
-                        lease.close();
-                    }
-                });
     }
 
     private boolean isAnswer(Sweep sweep) {
         return !sweep.page().isEmpty() || (sweep.caughtUp() && waitMillisLeft() <= 0);
+    }
+
+    private boolean wasOvertaken(@Nullable Throwable failure) {
+        return options.start() instanceof Start.Relative
+                && failure instanceof ProblemException refusal
+                && refusal.problem().code() == ErrorCode.OFFSET_TRIMMED;
     }
 
     private Future<Void> awaitChange(@Nullable Problem trouble, Target target, Cursor cursor) {
@@ -116,8 +104,10 @@ final class PageRead {
         if (exchange.request().response().closed()) {
             return Future.succeededFuture();
         }
-        watch = new Watch(loop, target, cursor, (int) Math.min(Math.max(1, waitMillisLeft()), LONGEST_WATCH_MILLIS));
+        Budget.Lease place = Watch.admit(loop, target);
+        watch = new Watch(loop, target, cursor, waitMillisLeft());
         return watch.ended()
+                .andThen(ended -> place.close())
                 .compose(hasRecords -> hasRecords || waitMillisLeft() <= 0
                         ? Future.succeededFuture()
                         : deadline.sitOut(NO_NEWS, setbacks++));

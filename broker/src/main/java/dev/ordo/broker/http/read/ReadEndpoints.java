@@ -2,37 +2,50 @@ package dev.ordo.broker.http.read;
 
 import dev.ordo.broker.http.exchange.Deadline;
 import dev.ordo.broker.http.exchange.Exchange;
+import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Response;
 import dev.ordo.broker.http.exchange.TopicPath;
 import dev.ordo.protocol.Message;
-import dev.ordo.protocol.ProblemException;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpHeaders;
 import java.util.List;
-import java.util.regex.Pattern;
 
-/** {@code GET …/records} and {@code GET …/tail}. */
+/** {@code GET …/records} and {@code GET …/tail}, on one event loop. */
 public final class ReadEndpoints {
-    public static final List<String> PAGE_PARAMETERS =
-            List.of("from", "since", "last", "cursor", "limit", "max_bytes", "wait", "encoding");
-
-    /** A client that accepts only one of these would take a page for a stream. */
-    private static final Pattern STREAM_TYPE = Pattern.compile("(?i)(text/event-stream|application/x-ndjson)[^,]*");
+    public static final List<String> PARAMETERS =
+            List.of("from", "since", "last", "cursor", "limit", "max_bytes", "wait", "encoding", "until", "cursors");
 
     private record Tail(long startOffset, long nextOffset, long epoch) {}
 
-    private ReadEndpoints() {}
+    private final Loop loop;
+    private final Feeds feeds;
+    private final Turns turns;
 
-    public static Future<Response> page(Exchange exchange) {
-        String accept = exchange.request().getHeader(HttpHeaders.ACCEPT);
-        if (accept != null && STREAM_TYPE.matcher(accept).matches()) {
-            throw ProblemException.invalid("'Accept: " + accept
-                    + "' is not supported; accept application/json, and follow the log with 'cursor' and 'wait'");
-        }
+    public ReadEndpoints(Loop loop, Feeds feeds) {
+        this.loop = loop;
+        this.feeds = feeds;
+        turns = new Turns(loop);
+    }
+
+    /** For a stream, the future completes when that is over. */
+    public Future<Response> read(Exchange exchange) {
         TopicPath path = exchange.topicPath();
-        ReadOptions options = ReadOptions.of(exchange.query(), path.name());
-        Deadline deadline = new Deadline(exchange.loop(), options.maxWait());
-        return path.resolve(deadline, exchange.loop().topics(), new PageRead(exchange, options, deadline)::read);
+        ReadOptions options = ReadOptions.of(exchange.request(), exchange.query(), path.name());
+        Deadline deadline = new Deadline(loop, options.maxWait());
+        PageRead read = new PageRead(
+                exchange,
+                options,
+                deadline,
+                sweep -> options.media() == Media.PAGE ? page(sweep) : stream(exchange, options, deadline, sweep));
+        return path.resolve(deadline, loop.topics(), read::read);
+    }
+
+    /** The answer to a read that failed before it sent anything. An {@code EventSource} gives up at an error status. */
+    public static Response refusal(Exchange exchange, Throwable failure) {
+        if (Media.acceptedBy(exchange.request()) != Media.EVENTS) {
+            return exchange.refusal(failure);
+        }
+        Outlet.putHeaders(exchange.request().response(), Media.EVENTS);
+        return Follower.lastWords(exchange.problemOf(failure));
     }
 
     public static Future<Response> tail(Exchange exchange) {
@@ -40,7 +53,19 @@ public final class ReadEndpoints {
         return exchange.topicPath().resolve(deadline, exchange.loop().topics(), target -> {
             target.requireOneLog("tail", "tail");
             return deadline.insist(new Message.Tail(target.log(0)), Message.Bounds.class)
-                    .map(bounds -> Response.json(200, new Tail(bounds.startOffset(), bounds.nextOffset(), 0)));
+                    .map(bounds ->
+                            Response.json(200, new Tail(bounds.startOffset(), bounds.nextOffset(), bounds.epoch())));
         });
+    }
+
+    private static Future<Response> page(Sweep sweep) {
+        return Future.succeededFuture(Framing.page(sweep.target(), sweep.page(), sweep.end(), sweep.caughtUp()));
+    }
+
+    private Future<Response> stream(Exchange exchange, ReadOptions options, Deadline deadline, Sweep first) {
+        Future<Cursor> end = options.untilTail()
+                ? Start.LATEST.locate(first.target(), deadline)
+                : Future.succeededFuture(Supply.endless(first.target()));
+        return end.compose(last -> new Follower(exchange, options, turns, feeds, first, last).run());
     }
 }

@@ -1,29 +1,80 @@
 package dev.ordo.broker.http.read;
 
 import dev.ordo.broker.http.exchange.Query;
+import dev.ordo.broker.http.exchange.Target;
 import dev.ordo.broker.recordjson.Encoding;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.Units;
+import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * What a reader asked for.
  *
- * @param maxBytes bounds the page's records as JSON, which is what takes memory at both ends
+ * @param limit bounds a page, or each page of a stream
+ * @param maxBytes likewise bounds the records as JSON, which is what takes memory at both ends
+ * @param untilTail whether a stream ends where the logs did when it began
+ * @param cursors whether a stream of lines has lines with cursors among them
  */
-record ReadOptions(Start start, long limit, int maxBytes, Duration maxWait, Encoding encoding) {
+record ReadOptions(
+        Start start, Style style, long limit, int maxBytes, Duration maxWait, boolean untilTail, boolean cursors) {
     private static final int DEFAULT_LIMIT = 1_000;
     private static final long DEFAULT_PAGE_BYTES = 1 << 20;
     private static final long MAX_PAGE_BYTES = 16 << 20;
     private static final Duration MAX_WAIT = Duration.ofSeconds(60);
 
-    static ReadOptions of(Query query, String topicName) {
+    /** A stream that is behind prints several pages for one fetch, but few enough that the shards still take turns. */
+    private static final int PAGES_AHEAD = 16;
+
+    private enum Until {
+        TAIL
+    }
+
+    private enum Flag {
+        TRUE,
+        FALSE
+    }
+
+    static ReadOptions of(HttpServerRequest request, Query query, String topicName) {
+        Media media = Media.acceptedBy(request);
+        Start start = Start.of(query, topicName);
+        Duration maxWait = query.get("wait", ReadOptions::parseWait, Duration.ZERO);
+        if (media == Media.PAGE) {
+            refuseStreamParameters(query);
+        } else {
+            String lastEventId = request.getHeader("last-event-id");
+            start = lastEventId == null || lastEventId.isEmpty() ? start : Start.at(lastEventId, topicName);
+            maxWait = Duration.ZERO;
+        }
         return new ReadOptions(
-                Start.of(query, topicName),
+                start,
+                new Style(media, query.choice("encoding", Encoding.AUTO)),
                 query.number("limit", 1, DEFAULT_LIMIT),
                 (int) Math.min(query.get("max_bytes", Units::parseSize, DEFAULT_PAGE_BYTES), MAX_PAGE_BYTES),
-                query.get("wait", ReadOptions::parseWait, Duration.ZERO),
-                query.choice("encoding", Encoding.AUTO));
+                maxWait,
+                query.has("until") && query.choice("until", Until.TAIL) == Until.TAIL,
+                query.choice("cursors", Flag.FALSE) == Flag.TRUE);
+    }
+
+    Media media() {
+        return style.media();
+    }
+
+    /** An empty page, for one sweep to fill. */
+    Page newPage(Target target) {
+        return media() == Media.PAGE
+                ? new Page(target, style, limit, maxBytes)
+                : new Page(target, style, Math.min(limit, Integer.MAX_VALUE) * PAGES_AHEAD, Sweep.FETCH_BYTES);
+    }
+
+    private static void refuseStreamParameters(Query query) {
+        for (String name : List.of("until", "cursors")) {
+            if (query.has(name)) {
+                throw ProblemException.invalid(
+                        "'%s' is for streams; send 'Accept: application/x-ndjson', or leave it out".formatted(name));
+            }
+        }
     }
 
     private static Duration parseWait(String text) {

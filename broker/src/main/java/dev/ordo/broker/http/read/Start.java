@@ -17,6 +17,12 @@ import java.util.stream.Stream;
 
 /** Where a read begins. */
 interface Start {
+    Start EARLIEST = last(Long.MAX_VALUE);
+    Start LATEST = last(0);
+
+    /** A start that depends on what the log holds. If a trim overtakes it before a record is sent, it is located anew. */
+    interface Relative extends Start {}
+
     Future<Cursor> locate(Target target, Deadline deadline);
 
     static Start of(Query query, String topicName) {
@@ -26,13 +32,12 @@ interface Start {
             throw ProblemException.invalid(
                     "both '%s' and '%s' say where to start; give one of them".formatted(given.get(0), given.get(1)));
         }
-        Start earliest = last(Long.MAX_VALUE);
         return switch (given.isEmpty() ? "from" : given.get(0)) {
             // The '+' of a time zone arrives as a space unless the client escaped it.
-            case "since" -> query.get("since", text -> since(Units.parseTime(text.replace(' ', '+'))), earliest);
+            case "since" -> query.get("since", text -> since(Units.parseTime(text.replace(' ', '+'))), EARLIEST);
             case "last" -> last(query.number("last", 0, 0));
-            case "cursor" -> query.get("cursor", text -> at(Cursor.parse(text, topicName)), earliest);
-            default -> query.get("from", Start::from, earliest);
+            case "cursor" -> query.get("cursor", text -> at(text, topicName), EARLIEST);
+            default -> query.get("from", Start::from, EARLIEST);
         };
     }
 
@@ -46,8 +51,8 @@ interface Start {
 
     private static Start from(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
-            case "earliest" -> last(Long.MAX_VALUE);
-            case "latest" -> last(0);
+            case "earliest" -> EARLIEST;
+            case "latest" -> LATEST;
             default -> {
                 if (!text.matches("[0-9]{1,18}")) {
                     throw ProblemException.invalid("'" + text + "' is not earliest, latest or an offset");
@@ -60,21 +65,22 @@ interface Start {
         };
     }
 
-    private static Start last(long count) {
+    private static Relative last(long count) {
         return (target, deadline) -> eachLog(
                 target,
                 log -> deadline.insist(new Message.Tail(log), Message.Bounds.class)
                         .map(bounds -> Math.max(bounds.startOffset(), bounds.nextOffset() - count)));
     }
 
-    private static Start since(long timestamp) {
+    private static Relative since(long timestamp) {
         return (target, deadline) -> eachLog(
                 target,
                 log -> deadline.insist(new Message.Locate(log, timestamp), Message.Located.class)
                         .map(Message.Located::offset));
     }
 
-    private static Start at(Cursor cursor) {
+    static Start at(String cursorText, String topicName) {
+        Cursor cursor = Cursor.parse(cursorText, topicName);
         return (target, deadline) -> {
             if (!cursor.topicId().equals(target.route().id())) {
                 throw recreated(target);

@@ -17,21 +17,23 @@ import java.util.concurrent.CompletableFuture;
  * shards can stir at once, under any number of readers, and only a sweep has memory set aside for records.
  */
 final class Watch {
+    /** A leader that froze wakes nobody, so a long wait looks for itself now and then. */
+    private static final int LONGEST_MILLIS = 10_000;
+
     private final Promise<Boolean> ended = Promise.promise();
 
-    Watch(Loop loop, Target target, Cursor cursor, int millis) {
-        if (loop.budgets().waits().isFull()) {
-            throw new ProblemException(
-                    ErrorCode.OVERLOADED, "this broker has as many waiting readers as it can hold; try again shortly");
-        }
-        Budget.Lease lease = loop.budgets().waits().take(target.logs());
+    Watch(Loop loop, Target target, Cursor cursor) {
+        this(loop, target, cursor, LONGEST_MILLIS);
+    }
+
+    Watch(Loop loop, Target target, Cursor cursor, long maxMillis) {
+        int millis = (int) Math.min(Math.max(1, maxMillis), LONGEST_MILLIS);
         List<CompletableFuture<Message.Reply>> fetches = new ArrayList<>(target.logs());
         CompletableFuture<Boolean> stirred = new CompletableFuture<>();
         Runnable cancelTimer = loop.schedule(millis, this::cancel);
         ended.future().onComplete(done -> {
             cancelTimer.run();
             fetches.forEach(fetch -> fetch.cancel(false));
-            lease.close();
         });
         stirred.thenAccept(hasRecords -> loop.execute(() -> ended.tryComplete(hasRecords)));
         for (int log = 0; log < target.logs(); log++) {
@@ -43,6 +45,15 @@ final class Watch {
             fetch.thenAccept(reply ->
                     stirred.complete(reply instanceof Message.Records records && records.nextOffset() > offset));
         }
+    }
+
+    /** Counts a reader among those that wait for the target's logs, or refuses it. */
+    static Budget.Lease admit(Loop loop, Target target) {
+        if (loop.budgets().waits().isFull()) {
+            throw new ProblemException(
+                    ErrorCode.OVERLOADED, "this broker has as many waiting readers as it can hold; try again shortly");
+        }
+        return loop.budgets().waits().take(target.logs());
     }
 
     /** True if a log has new records. False if the time is up, a log failed, or the watch was cancelled. */

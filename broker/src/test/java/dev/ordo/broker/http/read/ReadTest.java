@@ -88,7 +88,6 @@ class ReadTest extends FrontEndFixture {
                 .isEqualTo("0");
         next(ORDERS, get(LOG), "").isProblem(400, "invalid_request", "not a cursor of topic 'orders'");
         next(ORDERS, get("/v1/topics/orders/shards/2/records"), "").isProblem(400, "invalid_request", "/shards/2/");
-        call("GET " + LOG, "Accept: text/event-stream").isProblem(400, "invalid_request", "text/event-stream");
     }
 
     @Test

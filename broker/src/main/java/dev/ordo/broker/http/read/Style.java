@@ -1,0 +1,6 @@
+package dev.ordo.broker.http.read;
+
+import dev.ordo.broker.recordjson.Encoding;
+
+/** All that decides how a record is printed. Readers with the same style can be sent the same bytes. */
+record Style(Media media, Encoding encoding) {}
