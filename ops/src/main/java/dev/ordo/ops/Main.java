@@ -72,7 +72,7 @@ public final class Main implements Callable<Integer> {
         return switch (name) {
             case "dev" -> new DevCommand(terminal);
             case "server" -> new ServerCommand(terminal).withFlags();
-            case "topic" -> new TopicCommand(terminal);
+            case "topic" -> new TopicCommand(terminal).withLogVerbs();
             case "produce" -> new ProduceCommand(terminal);
             case "consume" -> new ConsumeCommand(terminal);
             case "cluster" -> new ClusterCommand(terminal);

@@ -3,6 +3,7 @@ package dev.ordo.ops;
 import static dev.ordo.ops.Launched.PATIENCE;
 import static dev.ordo.ops.Launched.ordo;
 import static dev.ordo.ops.Launched.shell;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -53,17 +54,37 @@ class DevIT {
     }
 
     @Test
-    void consumeEndsQuietlyWhenItsReaderHasHadEnough() throws Exception {
+    void pipelinesEndQuietlyAndTakeAnyScriptInAnAsciiLocale() throws Exception {
         try (Launched dev = dev().awaitOutput("curl")) {
             Launched pipeline = shell(home, """
-                    export ORDO_URL=%s
-                    "$0" topic create numbers >/dev/null && seq 200000 | "$0" produce numbers 2>/dev/null
-                    ("$0" consume numbers --follow; echo $? >status) | head -n 2
+                    export ORDO_URL=%s LC_ALL=C
+                    name=$(printf 'Zo\\303\\253') && seq 200000 >"$name"
+                    "$0" topic create numbers >/dev/null && "$0" produce numbers "$name" --key "$name" 2>/dev/null
+                    ("$0" consume numbers --follow; echo $? >busy) | head -n 2
+                    ("$0" consume numbers --follow --last 1 --json; echo $? >idle) | head -n 1
+                    rm "$name"
                     """.formatted(url)).succeeds();
 
-            assertThat(pipeline.out()).isEqualTo("1\n2\n");
+            assertThat(pipeline.out()).startsWith("1\n2\n").endsWith("\"key\":\"Zo\u00EB\",\"value\":\"200000\"}\n");
             assertThat(pipeline.err()).isEmpty();
-            assertThat(home.resolve("status")).hasContent("0");
+            assertThat(home.resolve("busy")).hasContent("0");
+            assertThat(home.resolve("idle")).hasContent("0");
+
+            sigtermEndsProduceWithItsReportAndItsOwnExitCode();
+        }
+    }
+
+    private void sigtermEndsProduceWithItsReportAndItsOwnExitCode() throws Exception {
+        try (Launched produce = ordo(home, "produce", "numbers", "--url", url);
+                Launched consume = ordo(home, "consume", "numbers", "--from=200000", "--follow", "--url", url)) {
+            produce.input().write("whole\nhal".getBytes(UTF_8));
+            produce.input().flush();
+            consume.awaitOutput("whole");
+
+            produce.handle().destroy();
+            produce.handle().onExit().join();
+
+            assertFailsInOneLine(produce, "interrupted", "through line 1 was written (1 record), and nothing after");
         }
     }
 

@@ -53,7 +53,7 @@ public final class Lines {
     /**
      * Moves to the next line, unless the text ends.
      *
-     * @throws ProblemException if the text is UTF-16
+     * @throws ProblemException if the text is UTF-16, or its lines end with CR alone
      * @throws UncheckedIOException if the stream fails
      */
     public boolean next() {
@@ -65,6 +65,9 @@ public final class Lines {
         start = number == 1 ? TextBytes.textStart(buffer, end) : unread;
         if (start == filled) {
             return false;
+        }
+        if (number == 1 && end == filled && ended) {
+            refuseCrEndings();
         }
         boolean hasCrLf = end < filled && end > start && buffer[end - 1] == '\r';
         length = end - start - (hasCrLf ? 1 : 0);
@@ -116,6 +119,14 @@ public final class Lines {
             end = TextBytes.find(buffer, unread + searched, filled, '\n', '\n');
         }
         return end;
+    }
+
+    /** Such a file has no LF, and would pass for a single line. A CR elsewhere is data. */
+    private void refuseCrEndings() {
+        int last = filled - 1;
+        if (buffer[last] == '\r' && TextBytes.find(buffer, start, last, '\r', '\r') < last) {
+            throw ProblemException.invalid("the lines end with CR alone; convert them with: tr '\\r' '\\n'");
+        }
     }
 
     private void pass(int end) {

@@ -40,6 +40,13 @@ class LinesTest {
     }
 
     @Test
+    void linesThatAllEndWithCrAloneAreNotTakenForOne() {
+        assertThatThrownBy(() -> linesOf("a\rb\r")).hasMessageContaining("CR alone");
+        assertThat(linesOf("10%\r50%\r100%\n")).containsExactly("10%\r50%\r100%");
+        assertThat(linesOf("a\rb")).containsExactly("a\rb");
+    }
+
+    @Test
     void aLineMayFillTheLimitButNotPassIt() {
         String longest = "x".repeat(LIMIT);
 

@@ -21,11 +21,7 @@ public final class ClusterCommand {
     void status(@Mixin ClusterOptions cluster) {
         try (Ordo ordo = cluster.connect(terminal)) {
             ClusterStatus status = ordo.clusterStatus();
-            if (cluster.json()) {
-                terminal.printJson(status);
-            } else {
-                terminal.print(text(status));
-            }
+            cluster.print(terminal, status, () -> text(status));
         }
     }
 

@@ -1,39 +1,60 @@
 package dev.ordo.ops.admin;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ordo.client.Ordo;
+import dev.ordo.client.Setting;
+import dev.ordo.client.Topic;
+import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.terminal.ClusterOptions;
 import dev.ordo.ops.terminal.Confirmation;
-import dev.ordo.ops.terminal.Table;
 import dev.ordo.ops.terminal.Terminal;
-import dev.ordo.protocol.BatchSettings;
+import dev.ordo.protocol.Ordering;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.protocol.TopicPage;
-import dev.ordo.protocol.Units;
+import dev.ordo.protocol.TopicSettings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code ordo topic}. */
-@Command(name = "topic", description = "Create, list, describe and delete topics.")
+/** {@code ordo topic}: the verbs for a topic as a whole. Those for one log extend {@link LogCommand}. */
+@Command(name = "topic", description = "Create, look at, change, trim, fence and delete topics.")
 public final class TopicCommand {
+    /** A description is wanted most when some shards are down. */
+    private static final Duration PATIENCE_WITH_LOGS = Duration.ofSeconds(5);
+
+    record Description(@JsonUnwrapped TopicDescription topic, List<LogBounds> logs) {}
+
     private final Terminal terminal;
 
     public TopicCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
+    /** This command, with the verbs for one log beside its own. */
+    public CommandLine withLogVerbs() {
+        return new CommandLine(this)
+                .addSubcommand(new TailCommand(terminal))
+                .addSubcommand(new TrimCommand(terminal))
+                .addSubcommand(new FenceCommand.Raise(terminal))
+                .addSubcommand(new FenceCommand.Lift(terminal));
+    }
+
     @Command(name = "create", description = "Create a topic. It is no error if it exists with these settings.")
-    void create(@Parameters(paramLabel = "NAME") String name, @Mixin NewTopic settings, @Mixin ClusterOptions cluster) {
+    void create(
+            @Parameters(paramLabel = "NAME", description = "Letters, digits, dots, dashes and underscores.") String name,
+            @Mixin Layout layout,
+            @Mixin LiveSettings settings,
+            @Mixin ClusterOptions cluster) {
+        TopicSpec spec = settings.addTo(layout.toSpec());
         try (Ordo ordo = cluster.connect(terminal)) {
-            TopicDescription topic = ordo.createTopic(name, settings.toSpec()).describe();
-            if (cluster.json()) {
-                terminal.printJson(topic);
-            } else {
-                terminal.print(summary(List.of(topic)));
-            }
+            TopicDescription topic = ordo.createTopic(name, spec).describe();
+            cluster.print(terminal, topic, () -> TopicText.summary(List.of(topic)));
         }
     }
 
@@ -41,25 +62,54 @@ public final class TopicCommand {
     void list(@Mixin ClusterOptions cluster) {
         try (Ordo ordo = cluster.connect(terminal)) {
             List<TopicDescription> topics = ordo.listTopics();
-            if (cluster.json()) {
-                terminal.printJson(new TopicPage(topics, null));
-            } else if (topics.isEmpty()) {
+            if (topics.isEmpty() && !cluster.json()) {
                 terminal.say("There are no topics yet. Make one with: ordo topic create NAME");
             } else {
-                terminal.print(summary(topics));
+                cluster.print(terminal, new TopicPage(topics, null), () -> TopicText.summary(topics));
             }
         }
     }
 
-    @Command(name = "describe", description = "Show a topic's settings, and where its shards are.")
+    @Command(name = "describe", description = "Show a topic's settings, and each shard's brokers, offsets and epoch.")
     void describe(@Parameters(paramLabel = "NAME") String name, @Mixin ClusterOptions cluster) {
         try (Ordo ordo = cluster.connect(terminal)) {
-            TopicDescription topic = ordo.topic(name).describe();
-            if (cluster.json()) {
-                terminal.printJson(topic);
-            } else {
-                terminal.print(summary(List.of(topic)) + "\n" + details(topic));
+            Topic topic = ordo.topic(name);
+            TopicDescription now = topic.describe();
+            List<LogBounds> logs = LogBounds.ofAll(topic, PATIENCE_WITH_LOGS);
+            cluster.print(
+                    terminal,
+                    new Description(now, logs),
+                    () -> TopicText.settings(now) + "\n" + TopicText.placement(now, logs));
+            if (logs.stream().anyMatch(log -> log.tail() == null)) {
+                terminal.warn("some logs did not answer: see ordo cluster status");
             }
+        }
+    }
+
+    @Command(name = "alter", description = "Change settings of a topic that is in use. The others stay as they are.")
+    void alter(
+            @Parameters(paramLabel = "NAME") String name,
+            @Mixin LiveSettings settings,
+            @Option(
+                            names = "--reset",
+                            paramLabel = "SETTING",
+                            split = ",",
+                            description = "Restore a default, as in --reset retention-max-age.")
+                    @Nullable
+                    List<String> resets,
+            @Mixin Confirmation confirmation,
+            @Mixin ClusterOptions cluster) {
+        TopicSpec changes = settings.addTo(TopicSpec.defaults());
+        Setting[] defaults = settings.besideResets(resets == null ? List.of() : resets);
+        try (Ordo ordo = cluster.connect(terminal)) {
+            Topic topic = ordo.topic(name);
+            if (settings.shorten(topic.describe().retention())) {
+                confirmation.require(
+                        terminal,
+                        "shortens the retention of topic '%s', and drops for good the records beyond it".formatted(name));
+            }
+            TopicDescription altered = topic.alter(changes, defaults);
+            cluster.print(terminal, altered, () -> TopicText.settings(altered));
         }
     }
 
@@ -79,24 +129,22 @@ public final class TopicCommand {
         }
     }
 
-    private static String summary(List<TopicDescription> topics) {
-        Table table = new Table("topic", "ordering", "shards", "replicas");
-        topics.forEach(topic -> table.add(topic.name(), topic.ordering().jsonName(), topic.shards(), topic.replicas()));
-        return table.text();
-    }
+    /** What is fixed at creation. */
+    static final class Layout {
+        @Option(names = "--ordering", paramLabel = "global|sharded", description = "Default: global for one shard.")
+        @Nullable
+        Ordering ordering;
 
-    private static String details(TopicDescription topic) {
-        Table shards = new Table("shard", "leader", "replicas");
-        for (TopicDescription.Placement shard : topic.placement()) {
-            shards.add(shard.shard(), Objects.toString(shard.leader(), "none"), shard.replicas());
+        @Option(names = "--shards", paramLabel = "N", description = "Default: 1, or 6 if sharded.")
+        @Nullable
+        Integer shards;
+
+        @Option(names = "--replicas", paramLabel = "N", description = "Default: 3, or fewer in a smaller cluster.")
+        @Nullable
+        Integer replicas;
+
+        TopicSpec toSpec() {
+            return new TopicSpec(new TopicSettings(ordering, shards, replicas, null));
         }
-        BatchSettings batch = topic.batch();
-        return "id: %s\nbatch: linger %d ms, at most %d records and %s\n\n%s"
-                .formatted(
-                        topic.id(),
-                        batch.lingerMs(),
-                        batch.maxRecords(),
-                        Units.formatSize(batch.maxBytes()),
-                        shards.text());
     }
 }

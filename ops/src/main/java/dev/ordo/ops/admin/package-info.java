@@ -1,5 +1,6 @@
 /**
- * The verbs that manage a cluster: {@code topic} and {@code cluster}. Each is one SDK call on the main thread.
+ * The verbs that manage a cluster: {@code topic} and {@code cluster}. Each is a few SDK calls on the main thread. Read
+ * {@link dev.ordo.ops.admin.TopicCommand} first.
  */
 @NullMarked
 package dev.ordo.ops.admin;

@@ -2,19 +2,22 @@ package dev.ordo.ops.pipe;
 
 import dev.ordo.client.Entry;
 import dev.ordo.client.From;
+import dev.ordo.client.OffsetBeyondTail;
+import dev.ordo.client.OffsetTrimmed;
 import dev.ordo.client.Ordo;
+import dev.ordo.client.Page;
 import dev.ordo.client.Reader;
 import dev.ordo.client.Topic;
 import dev.ordo.ops.terminal.ClusterOptions;
 import dev.ordo.ops.terminal.Failure;
+import dev.ordo.ops.terminal.Progress;
+import dev.ordo.ops.terminal.ShardOption;
 import dev.ordo.ops.terminal.Terminal;
+import dev.ordo.ops.terminal.Wiring;
 import dev.ordo.protocol.Ordering;
-import dev.ordo.protocol.Units;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,30 +25,26 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code ordo consume}. */
-@Command(name = "consume", description = "Print a topic's records, up to its tail or for ever.")
+@Command(
+        name = "consume",
+        description = "Print a topic's records, up to its tail or for ever.",
+        footer = {
+            "%nExamples:",
+            "  ordo consume logs --since 15m --follow",
+            "  ordo consume orders --shard 3 --from 1200 --json",
+            "  ordo consume orders --format jsonl | ordo produce orders-copy --format jsonl"
+        })
 public final class ConsumeCommand implements Runnable {
-    private static final Duration POLL = Duration.ofMinutes(1);
+    /** How soon a follower of an idle topic notices that nobody reads its output. */
+    private static final Duration POLL = Duration.ofMillis(250);
 
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "TOPIC")
+    @Parameters(paramLabel = "TOPIC", description = "The topic to read.")
     String topicName = "";
 
-    @Option(names = "--from", paramLabel = "WHERE", description = "earliest (default), latest or an offset.")
-    @Nullable
-    String from;
-
-    @Option(names = "--since", paramLabel = "TIME", description = "Start at a time: RFC 3339 or epoch milliseconds.")
-    @Nullable
-    String since;
-
-    @Option(names = "--last", paramLabel = "N", description = "Start N records before the tail of each shard.")
-    @Nullable
-    Long last;
-
-    @Option(names = "--shard", paramLabel = "N", description = "Read one shard. Default: all, each in its order.")
-    @Nullable
-    Integer shard;
+    @Mixin
+    final StartOptions start = new StartOptions();
 
     @Option(
             names = {"-f", "--follow"},
@@ -60,6 +59,9 @@ public final class ConsumeCommand implements Runnable {
     @Nullable
     Format format;
 
+    @Option(names = "--print-cursor", description = "At the tail, print a cursor to standard error.")
+    boolean printCursor;
+
     @Mixin
     final ClusterOptions cluster = new ClusterOptions();
 
@@ -69,22 +71,56 @@ public final class ConsumeCommand implements Runnable {
 
     @Override
     public void run() {
-        From start = start();
-        Format chosen = format();
+        From position = start.position();
+        checkOptions();
         try (Ordo ordo = cluster.connect(terminal)) {
             Topic topic = ordo.topic(topicName);
-            RecordOutput output = new RecordOutput(terminal.out(), chosen, topic.ordering() == Ordering.SHARDED);
-            try (Reader reader = (shard == null ? topic : topic.shard(shard)).read(start)) {
-                do {
-                    print(follow ? reader.poll(POLL) : reader.untilTail(), output);
-                } while (follow);
+            try (Reader reader = start.source(topic).read(position)) {
+                start.shortfall(topic, reader).ifPresent(terminal::warn);
+                print(reader, topic.ordering() == Ordering.SHARDED);
+                if (printCursor) {
+                    terminal.say(reader.cursor());
+                }
+            } catch (OffsetTrimmed e) {
+                throw trimmed(topic, e);
+            } catch (OffsetBeyondTail e) {
+                throw new Failure(e.getMessage() + ": start no later than that, or with --from latest");
             }
         } catch (IOException e) {
             throw terminal.outputFailure(e);
         }
     }
 
-    /** Flushes after a failed read too, so that the output ends with a whole record. */
+    private void checkOptions() {
+        if (cluster.json() && format != null && format != Format.JSONL) {
+            throw Failure.usage("--json means --format jsonl: leave it out to get --format " + format);
+        }
+        if (follow && printCursor) {
+            throw Failure.usage("--print-cursor tells where a read ended, and --follow never ends: give one of them");
+        }
+    }
+
+    private void print(Reader reader, boolean showsShard) throws IOException {
+        Format chosen = Objects.requireNonNullElse(format, cluster.json() ? Format.JSONL : Format.LINES);
+        // Unless the records go to a file, they or a later command may be using the terminal.
+        boolean showsProgress = !follow && terminal.wiring().out() == Wiring.End.FILE;
+        try (Progress progress = new Progress(terminal, "Saving", showsProgress)) {
+            RecordOutput output = new RecordOutput(terminal.out(), chosen, showsShard, progress);
+            do {
+                print(follow ? nextPage(reader) : reader.untilTail(), output);
+            } while (follow);
+        }
+    }
+
+    private Page nextPage(Reader reader) {
+        Page page = reader.poll(POLL);
+        if (page.isEmpty() && terminal.readerHasGone()) {
+            throw Failure.readerHasGone();
+        }
+        return page;
+    }
+
+    /** Flushes after a failed read too, so that the output holds all that was read. */
     private static void print(Iterable<Entry> entries, RecordOutput output) throws IOException {
         try {
             for (Entry entry : entries) {
@@ -95,29 +131,9 @@ public final class ConsumeCommand implements Runnable {
         }
     }
 
-    private Format format() {
-        if (cluster.json() && format != null && format != Format.JSONL) {
-            throw Failure.usage("--json means --format jsonl: leave it out to get --format " + format);
-        }
-        return Objects.requireNonNullElse(format, cluster.json() ? Format.JSONL : Format.LINES);
-    }
-
-    private From start() {
-        if (Stream.of(from, since, last).filter(Objects::nonNull).count() > 1) {
-            throw Failure.usage("give only one of --from, --since and --last");
-        }
-        if (since != null) {
-            return From.since(Instant.ofEpochMilli(Units.parseTime(since)));
-        } else if (last != null) {
-            return From.last(last);
-        } else if (from == null || from.equalsIgnoreCase("earliest")) {
-            return From.earliest();
-        } else if (from.equalsIgnoreCase("latest")) {
-            return From.latest();
-        } else if (from.matches("[0-9]{1,18}")) {
-            return From.offset(Long.parseLong(from));
-        }
-        throw Failure.usage(
-                "--from takes earliest, latest or an offset, not '%s'; for a time, use --since".formatted(from));
+    private static Failure trimmed(Topic topic, OffsetTrimmed e) {
+        return new Failure(
+                "%s has dropped records that this read needs, and now starts at offset %d: to do without them, use --from earliest"
+                        .formatted(ShardOption.name(topic, e.shard()), e.startOffset()));
     }
 }

@@ -2,6 +2,7 @@ package dev.ordo.ops.pipe;
 
 import dev.ordo.client.OrdoException;
 import dev.ordo.ops.pipe.Written.LineRange;
+import dev.ordo.protocol.Limits;
 import dev.ordo.protocol.Outcome;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -16,8 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Which input lines became records. It holds only those from the oldest unanswered one on. For one thread at a time. */
 final class Deliveries {
-    /** While one shard stalls, the others could go on without end. */
-    private static final int MAX_OPEN = 500_000;
+    /** The client's own deadline ends every wait. */
+    static final Duration UNTIL_THE_DEADLINE = Duration.ofNanos(Long.MAX_VALUE);
+
+    /** While one shard stalls, the others could go on without end. An atomic append must fit. */
+    private static final int MAX_OPEN = Limits.MAX_BATCH_RECORDS;
 
     private record Sent(long line, CompletableFuture<?> receipt) {
         boolean isWritten() {
@@ -53,7 +57,7 @@ final class Deliveries {
     void add(long line, CompletableFuture<?> receipt) throws InterruptedException {
         open.add(new Sent(line, receipt));
         if (open.size() > MAX_OPEN) {
-            open.getFirst().awaitAnswer(Long.MAX_VALUE);
+            open.getFirst().awaitAnswer(UNTIL_THE_DEADLINE.toNanos());
         }
         forgetWritten();
     }

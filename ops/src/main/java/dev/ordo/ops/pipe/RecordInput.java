@@ -27,6 +27,7 @@ final class RecordInput {
     private final Consumer<String> onSkip;
     private final byte @Nullable [] key;
     private final @Nullable ValueReader keyedJson;
+    private final boolean isJson;
     private final Lines lines;
     private final RecordFields record = new RecordFields();
     private boolean wholeWasRead;
@@ -38,6 +39,7 @@ final class RecordInput {
         this.onSkip = onSkip;
         key = options.key == null ? null : options.key.getBytes(UTF_8);
         keyedJson = options.keyField == null ? null : new ValueReader(options.keyField);
+        isJson = options.format == Format.JSONL || keyedJson != null;
         lines = new Lines(in, options.format == Format.JSONL ? MAX_JSON_LINE_BYTES : Limits.MAX_RECORD_BYTES);
     }
 
@@ -86,7 +88,6 @@ final class RecordInput {
     }
 
     private boolean readLine() {
-        boolean isJson = options.format == Format.JSONL || keyedJson != null;
         while (lines.next()) {
             if (isJson && lines.isBlank()) {
                 continue;
@@ -116,9 +117,18 @@ final class RecordInput {
 
     private void skipOrRefuse(String fault) {
         if (!options.skipsInvalid()) {
-            boolean mayBeWrongFormat = options.format == Format.JSONL && lines.number() == 1;
-            throw new Failure(fault + (mayBeWrongFormat ? " (to store lines as they are, leave --format out)" : ""));
+            throw new Failure(fault + hint());
         }
         onSkip.accept(fault);
+    }
+
+    /** When the very first line is bad, the input is likely of another form altogether. */
+    private String hint() {
+        if (lines.number() > 1 || !isJson) {
+            return "";
+        } else if (lines.array()[lines.start()] == '[') {
+            return " (if the input is one JSON array, make lines of it with: jq -c '.[]')";
+        }
+        return options.format == Format.JSONL ? " (to store lines as they are, leave --format out)" : "";
     }
 }

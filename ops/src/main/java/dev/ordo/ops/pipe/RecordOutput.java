@@ -3,51 +3,91 @@ package dev.ordo.ops.pipe;
 import dev.ordo.broker.recordjson.Encoding;
 import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.RecordWriter;
+import dev.ordo.broker.recordjson.Slice;
 import dev.ordo.client.Entry;
-import java.io.BufferedOutputStream;
+import dev.ordo.ops.terminal.Progress;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 
-/** Prints records through a buffer. */
+/** Prints records through a buffer that holds only whole ones, so that output which is cut short ends with one. */
 final class RecordOutput {
-    private static final int BUFFER_BYTES = 64 << 10;
+    private static final int FLUSH_BYTES = 64 << 10;
 
+    private final OutputStream out;
     private final Format format;
     private final boolean showsShard;
-    private final OutputStream out;
-    private final RecordWriter jsonWriter;
+    private final Progress progress;
+    private final RecordWriter json = new RecordWriter(Encoding.AUTO);
     private final RecordFields fields = new RecordFields();
 
-    RecordOutput(OutputStream destination, Format format, boolean showsShard) throws IOException {
+    /** The values that wait to be printed, or in JSON the parts of the record at hand. */
+    private byte[] bytes = new byte[2 * FLUSH_BYTES];
+
+    private int size;
+    private long printed;
+
+    RecordOutput(OutputStream out, Format format, boolean showsShard, Progress progress) {
+        this.out = out;
         this.format = format;
         this.showsShard = showsShard;
-        out = new BufferedOutputStream(destination, BUFFER_BYTES);
-        jsonWriter = new RecordWriter(Encoding.AUTO);
+        this.progress = progress;
     }
 
     void write(Entry entry) throws IOException {
-        byte[] value = entry.value();
         if (format == Format.JSONL) {
-            fields.clear();
-            fields.key().set(entry.key());
-            fields.value().set(value);
-            fields.headers().addAll(entry.headers());
-            jsonWriter.write(
-                    showsShard ? entry.shard() : RecordWriter.NO_SHARD, entry.offset(), entry.timestamp(), fields);
-            jsonWriter.writeByte('\n');
-            out.write(jsonWriter.array(), 0, jsonWriter.size());
-            jsonWriter.truncate(0);
-            return;
+            addRecord(entry);
+        } else {
+            addValue(entry);
         }
-        if (value != null) {
-            out.write(value);
-        }
-        if (format == Format.LINES) {
-            out.write('\n');
+        if (size + json.size() >= FLUSH_BYTES) {
+            flush();
         }
     }
 
     void flush() throws IOException {
-        out.flush();
+        int count = size + json.size();
+        size = 0;
+        json.truncate(0);
+        out.write(format == Format.JSONL ? json.array() : bytes, 0, count);
+        printed += count;
+        progress.show(printed, Progress.UNKNOWN_TOTAL);
+    }
+
+    private void addValue(Entry entry) {
+        int length = Math.max(0, entry.valueLength());
+        reserve(size + length + 1);
+        entry.copyValueTo(bytes, size);
+        size += length;
+        if (format == Format.LINES) {
+            bytes[size++] = '\n';
+        }
+    }
+
+    private void addRecord(Entry entry) {
+        int valueStart = Math.max(0, entry.keyLength());
+        reserve(valueStart + Math.max(0, entry.valueLength()));
+        entry.copyKeyTo(bytes, 0);
+        entry.copyValueTo(bytes, valueStart);
+        fields.clear();
+        point(fields.key(), 0, entry.keyLength());
+        point(fields.value(), valueStart, entry.valueLength());
+        if (!entry.headers().isEmpty()) {
+            fields.headers().addAll(entry.headers());
+        }
+        json.write(showsShard ? entry.shard() : RecordWriter.NO_SHARD, entry.offset(), entry.timestamp(), fields);
+        json.writeByte('\n');
+    }
+
+    private void point(Slice part, int from, int length) {
+        if (length >= 0) {
+            part.set(bytes, from, length);
+        }
+    }
+
+    private void reserve(int capacity) {
+        if (capacity > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(capacity, 2 * bytes.length));
+        }
     }
 }

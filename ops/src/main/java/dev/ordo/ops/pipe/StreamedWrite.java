@@ -4,46 +4,37 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ordo.client.OrdoException;
 import dev.ordo.client.Producer;
+import dev.ordo.client.ProducerOptions;
 import dev.ordo.client.Topic;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Terminal;
-import java.time.Duration;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each record as soon as it is read, so the input may be of any size and come at any pace. */
 final class StreamedWrite implements Write, Input.Sink {
-    /** The producer's own deadline ends the wait. */
-    private static final Duration NO_LIMIT = Duration.ofNanos(Long.MAX_VALUE);
-
-    /** A closed client has decided every outcome, but may still be handing them out. */
-    private static final Duration LAST_ANSWERS = Duration.ofSeconds(1);
-
-    private final Function<Topic, Producer> opener;
+    private final ProducerOptions options;
+    private final Deliveries deliveries;
 
     /** Held from a send until its line is noted. Whoever takes it for good knows of every record that was sent. */
     private final Lock sending = new ReentrantLock();
 
-    private final Deliveries deliveries = new Deliveries();
     private @Nullable Producer producer;
 
-    StreamedWrite(Function<Topic, Producer> opener) {
-        this.opener = opener;
+    StreamedWrite(ProducerOptions options, Deliveries deliveries) {
+        this.options = options;
+        this.deliveries = deliveries;
     }
 
     @Override
     public void run(Input input, Topic topic) throws InterruptedException {
         input.checkIfPossible();
-        producer = opener.apply(topic);
+        producer = topic.producer(options);
         try {
             sendAll(input);
-        } catch (InterruptedException e) {
-            sending.lock();
-            deliveries.awaitAnswers(PATIENCE_AFTER_SIGNAL);
-            throw e;
         } finally {
+            sending.lock();
             closeWithoutWaiting(producer);
         }
     }
@@ -70,16 +61,6 @@ final class StreamedWrite implements Write, Input.Sink {
         }
     }
 
-    @Override
-    public Written written() {
-        try {
-            deliveries.awaitAnswers(LAST_ANSWERS);
-        } catch (InterruptedException e) {
-            // Lines with no answer are reported as unknown.
-        }
-        return deliveries.written();
-    }
-
     private void sendAll(Input input) throws InterruptedException {
         try {
             input.readInto(this, "Sending");
@@ -93,7 +74,7 @@ final class StreamedWrite implements Write, Input.Sink {
 
     private void finish() throws InterruptedException {
         sending.lock();
-        deliveries.awaitAnswers(NO_LIMIT);
+        deliveries.awaitAnswers(Deliveries.UNTIL_THE_DEADLINE);
         throwIfFailed();
     }
 

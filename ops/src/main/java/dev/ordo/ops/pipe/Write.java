@@ -1,16 +1,16 @@
 package dev.ordo.ops.pipe;
 
+import dev.ordo.client.Receipts;
 import dev.ordo.client.Topic;
-import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** One way to get an input's records into a topic. */
+/** One way to get an input's records into a topic. It notes each record that it sends in the {@link Deliveries}. */
 interface Write {
-    /** How long an interrupted command waits to learn what became of the records that it has sent. */
-    Duration PATIENCE_AFTER_SIGNAL = Duration.ofSeconds(5);
-
-    /** Returns only if all of the input is durable. */
+    /** Returns only if all of the input is durable. However it ends, it sends nothing more afterwards. */
     void run(Input input, Topic topic) throws InterruptedException;
 
-    /** However {@link #run} ended, and if it never began. Ask once the client is closed, when nothing can change it. */
-    Written written();
+    /** The answer, if the input went in as one append. */
+    default @Nullable Receipts receipts() {
+        return null;
+    }
 }

@@ -11,8 +11,6 @@ import java.util.stream.Collectors;
  * @param throughLine every record up to this line is written
  */
 record Written(long records, long throughLine, List<LineRange> alsoWritten, List<LineRange> unknown) {
-    static final Written NOTHING = new Written(0, 0, List.of(), List.of());
-
     private static final int MAX_RANGES_IN_A_SENTENCE = 8;
 
     /** Both ends are included, as in an editor. */

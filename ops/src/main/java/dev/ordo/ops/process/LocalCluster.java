@@ -54,6 +54,7 @@ public final class LocalCluster implements AutoCloseable {
     private final Layout layout;
     private final List<String> jvmFlags;
     private final Consumer<String> log;
+    private final List<String> furtherSettings = new ArrayList<>();
     private final Map<Integer, ChildJvm> running = new TreeMap<>();
 
     /** Starts nothing yet. The flags come last, so they override all others. */
@@ -61,6 +62,11 @@ public final class LocalCluster implements AutoCloseable {
         this.layout = layout;
         this.jvmFlags = jvmFlags;
         this.log = log;
+    }
+
+    /** Gives every broker that starts from now on one more flag of {@code ordo server}. */
+    public void addSetting(String flag) {
+        furtherSettings.add(flag);
     }
 
     public Layout layout() {
@@ -93,12 +99,13 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     private ChildJvm launch(int id) {
-        List<String> settings = List.of(
+        List<String> settings = new ArrayList<>(List.of(
                 "--id=" + id,
                 "--data=" + layout.directory(id),
                 "--listen=" + layout.address(id),
                 "--peer-listen=" + layout.peerAddress(id),
-                "--peers=" + layout.ids().stream().map(layout::peerAddress).collect(Collectors.joining(",")));
+                "--peers=" + layout.ids().stream().map(layout::peerAddress).collect(Collectors.joining(","))));
+        settings.addAll(furtherSettings);
         return new ChildJvm("broker " + id, serverArguments(jvmFlags, settings), log);
     }
 

@@ -12,6 +12,7 @@ import dev.ordo.ops.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
@@ -40,6 +41,13 @@ public final class DevCommand implements Callable<Integer> {
     @Option(names = "--data", paramLabel = "DIR", description = "Default: ./ordo-data.")
     Path data = Path.of("ordo-data");
 
+    @Option(
+            names = "--cors-origins",
+            paramLabel = "ORIGIN",
+            split = ",",
+            description = "Sites whose pages may use the brokers, such as http://localhost:5173.")
+    List<String> corsOrigins = new ArrayList<>();
+
     public DevCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -53,10 +61,11 @@ public final class DevCommand implements Callable<Integer> {
             throw Failure.usage("--port must be from 1 to " + MAX_PORT);
         }
         Layout layout = new Layout(data.toAbsolutePath().normalize(), brokers, port);
+        BrokerConfig first = firstBroker(layout);
         claimDirectories(layout);
         try {
             if (brokers == 1) {
-                runHere(layout);
+                ServerCommand.serve(terminal, first, url -> welcome(layout, ""));
             } else {
                 runProcesses(layout);
             }
@@ -102,19 +111,23 @@ public final class DevCommand implements Callable<Integer> {
                 });
     }
 
-    private void runHere(Layout layout) throws InterruptedException {
-        BrokerConfig config = BrokerConfig.builder(layout.directory(1))
-                .id(1)
-                .listen(layout.address(1))
-                .peerListen(layout.peerAddress(1))
-                .build();
-        ServerCommand.serve(terminal, config, url -> welcome(layout, ""));
+    private BrokerConfig firstBroker(Layout layout) {
+        try {
+            return BrokerConfig.builder(layout.directory(1))
+                    .listen(layout.address(1))
+                    .peerListen(layout.peerAddress(1))
+                    .corsOrigins(corsOrigins)
+                    .build();
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
+        }
     }
 
     /** A broker that is killed stays down, as whoever killed it wants to see what happens then. */
     private void runProcesses(Layout layout) throws InterruptedException {
         Signals.interruptThisThread();
         try (LocalCluster cluster = new LocalCluster(layout, List.of(), terminal::say)) {
+            cluster.addSetting(ServerSetting.CORS_ORIGINS.flag() + "=" + String.join(",", corsOrigins));
             cluster.start();
             Table members = new Table("broker", "url", "pid");
             BlockingQueue<String> endings = new LinkedBlockingQueue<>();

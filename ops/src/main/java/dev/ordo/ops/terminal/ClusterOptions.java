@@ -3,6 +3,7 @@ package dev.ordo.ops.terminal;
 import dev.ordo.client.ClientOptions;
 import dev.ordo.client.Ordo;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,6 +28,15 @@ public final class ClusterOptions {
         String variable = terminal.environment().getOrDefault("ORDO_URL", "");
         String urls = url != null ? url : variable.isBlank() ? DEFAULT_URL : variable;
         return Ordo.connect(urls, ClientOptions.defaults().withDeadline(timeout));
+    }
+
+    /** Prints a result in the form that was asked for. */
+    public void print(Terminal terminal, Object asJson, Supplier<String> asText) {
+        if (json) {
+            terminal.printJson(asJson);
+        } else {
+            terminal.print(asText.get());
+        }
     }
 
     public boolean json() {

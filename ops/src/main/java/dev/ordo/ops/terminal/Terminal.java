@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ordo.broker.StartupException;
 import dev.ordo.broker.process.Parent;
 import dev.ordo.client.OrdoException;
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Json;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
@@ -59,6 +58,7 @@ public record Terminal(
     /** Runs a command and gives its exit code. */
     public int execute(CommandLine command, String... arguments) {
         int exitCode = Failure.FAILED;
+        tidyHelp(command);
         try {
             Logging.follow(environment);
             exitCode = command.setOut(new PrintWriter(out, true, UTF_8))
@@ -68,6 +68,7 @@ public record Terminal(
                     .setUsageHelpLongOptionsMaxWidth(30)
                     .setExpandAtFiles(false) // A key may start with @.
                     .registerConverter(Duration.class, converter(Units::parseDuration))
+                    .registerConverter(Size.class, converter(text -> new Size(Units.parseSize(text))))
                     .setParameterExceptionHandler((e, given) -> report(misuse(e)))
                     .setExecutionExceptionHandler((e, line, parsed) -> report(e))
                     .execute(arguments);
@@ -126,20 +127,40 @@ public record Terminal(
         } else if (thrown instanceof StartupException) {
             return new Failure(String.valueOf(thrown.getMessage()));
         } else if (thrown instanceof ProblemException problem) {
-            return explain(problem.problem());
+            return explain(problem.problem(), problem.problem().detail());
         } else if (thrown instanceof OrdoException refusal) {
-            return new Failure(explain(refusal.problem()).exitCode(), String.valueOf(refusal.getMessage()));
+            return explain(refusal.problem(), String.valueOf(refusal.getMessage()));
         }
         LoggerFactory.getLogger(Terminal.class).debug("Unexpected failure", thrown);
         return new Failure("%s (set %s=debug to see where)".formatted(thrown, Logging.VARIABLE));
     }
 
-    private static Failure explain(Problem problem) {
+    private static Failure explain(Problem problem, String message) {
         if (problem.outcome() == Outcome.UNKNOWN) {
-            return new Failure(Failure.OUTCOME_UNKNOWN, problem.detail());
+            return new Failure(Failure.OUTCOME_UNKNOWN, message);
         }
+        return switch (problem.code()) {
+            case INVALID_REQUEST -> Failure.usage(message);
+            case OFFSET_MISMATCH -> new Failure(Failure.CONDITION_FAILED, message);
+            case FENCED -> fenced(String.valueOf(problem.fields().get("epoch")));
+            default -> new Failure(message);
+        };
+    }
+
+    private static Failure fenced(String epoch) {
         return new Failure(
-                problem.code() == ErrorCode.INVALID_REQUEST ? Failure.USAGE : Failure.FAILED, problem.detail());
+                Failure.CONDITION_FAILED,
+                epoch.equals("0")
+                        ? "the log has no fence: leave --if-epoch out, or take the log over with ordo topic fence"
+                        : "the log is fenced with epoch %1$s: its writer gives --if-epoch %1$s, and any other must first"
+                                        .formatted(epoch)
+                                + " take it over with ordo topic fence");
+    }
+
+    /** Options are listed as they are declared, which groups them by purpose, and only once. */
+    private static void tidyHelp(CommandLine command) {
+        command.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
+        command.getSubcommands().values().forEach(Terminal::tidyHelp);
     }
 
     private int report(Exception thrown) {

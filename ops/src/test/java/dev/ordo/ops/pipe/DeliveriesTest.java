@@ -45,7 +45,7 @@ class DeliveriesTest {
             deliveries.add(line, line % 2 == 0 ? WRITTEN : new CompletableFuture<>());
         }
 
-        Failure failure = new Report("t", 0, deliveries.written()).addTo(new Failure("interrupted"), false);
+        Failure failure = new Report("t", deliveries.written(), 0, null).addTo(new Failure("interrupted"), false);
 
         assertThat(failure.exitCode()).isEqualTo(Failure.OUTCOME_UNKNOWN);
         assertThat(failure).hasMessageContaining("Written: 10 of lines 2-20. Perhaps written: 10 of lines 1-19.");
