@@ -18,6 +18,9 @@ import java.util.List;
 
 /** Every path that the broker answers. */
 final class Api {
+    static final String TOPIC = "/v1/topics/{topic}";
+    static final String SHARD = TOPIC + "/shards/{shard}";
+
     private Api() {}
 
     static Routes routes(Loop loop, Feeds feeds, int brokerId, Cluster cluster, PrometheusMeterRegistry meters) {
@@ -29,12 +32,12 @@ final class Api {
         Routes routes = new Routes();
 
         routes.add("/v1/topics").on(GET, TopicEndpoints.LIST_PARAMETERS, topics::list);
-        routes.add("/v1/topics/{topic}")
+        routes.add(TOPIC)
                 .on(GET, topics::describe)
                 .on(PUT, topics::create)
                 .on(PATCH, topics::alter)
                 .on(DELETE, topics::delete);
-        for (String log : List.of("/v1/topics/{topic}", "/v1/topics/{topic}/shards/{shard}")) {
+        for (String log : List.of(TOPIC, SHARD)) {
             routes.add(log + "/records")
                     .on(GET, ReadEndpoints.PARAMETERS, reads::read, ReadEndpoints::refusal)
                     .on(POST, AppendEndpoint.PARAMETERS, appends::append);
@@ -47,6 +50,7 @@ final class Api {
         routes.add(FrameSocket.PATH).on(GET, broker::stream);
         routes.add("/v1/cluster").on(GET, exchange -> broker.cluster());
         routes.add("/metrics").on(GET, exchange -> broker.metrics());
+        routes.add("/openapi.json").on(GET, OpenApi::serve);
         routes.add("/livez").on(GET, exchange -> broker.live()).markAsProbe();
         routes.add("/readyz").on(GET, exchange -> broker.ready()).markAsProbe();
         return routes;

@@ -76,6 +76,10 @@ final class Routes {
             return operations.get(method.equals(HttpMethod.HEAD) ? HttpMethod.GET : method);
         }
 
+        Map<HttpMethod, Operation> operations() {
+            return operations;
+        }
+
         String methods() {
             return operations.keySet().stream().map(HttpMethod::name).collect(Collectors.joining(", "));
         }
@@ -102,6 +106,10 @@ final class Routes {
         Resource resource = new Resource(template);
         resources.add(resource);
         return resource;
+    }
+
+    List<Resource> resources() {
+        return resources;
     }
 
     Match find(String path) {

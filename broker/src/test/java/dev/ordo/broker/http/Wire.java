@@ -15,14 +15,19 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.zip.GZIPOutputStream;
 
-/** One connection that sends exactly the bytes that it is given, which an HTTP client would correct or refuse. */
+/**
+ * One connection that sends exactly the bytes that it is given, which an HTTP client would correct or refuse. Every
+ * answer to a {@link #head} is held against the OpenAPI document.
+ */
 public final class Wire implements AutoCloseable {
     public record Answer(int status, Map<String, String> headers, String body) {
         public JsonNode json() {
@@ -60,6 +65,7 @@ public final class Wire implements AutoCloseable {
 
     private final Socket socket = new Socket();
     private final DataInputStream in;
+    private final Queue<String> unanswered = new ArrayDeque<>();
 
     public Wire(int port) throws IOException {
         socket.setReceiveBufferSize(64 << 10);
@@ -81,7 +87,12 @@ public final class Wire implements AutoCloseable {
     public Answer upload(String methodAndPath, String type, byte[] body, String... headers) throws IOException {
         List<String> all = new ArrayList<>(List.of("Content-Type: " + type, "Content-Length: " + body.length));
         all.addAll(List.of(headers));
-        return head(methodAndPath, all.toArray(String[]::new)).send(body).answer();
+        Answer answer =
+                head(methodAndPath, all.toArray(String[]::new)).send(body).answer();
+        if (answer.status() < 300 && type.equals("application/json") && headers.length == 0) {
+            ApiContract.checkAcceptedBody(methodAndPath, new String(body, UTF_8));
+        }
+        return answer;
     }
 
     public Wire head(String methodAndPath, String... headers) throws IOException {
@@ -89,6 +100,7 @@ public final class Wire implements AutoCloseable {
         if (lines.stream().noneMatch(line -> line.startsWith("Host:"))) {
             lines.add("Host: localhost:" + socket.getPort());
         }
+        unanswered.add(methodAndPath);
         return send(methodAndPath + " HTTP/1.1\r\n" + String.join("\r\n", lines) + "\r\n\r\n");
     }
 
@@ -109,7 +121,11 @@ public final class Wire implements AutoCloseable {
             headers.put(header[0].toLowerCase(Locale.ROOT), header[1]);
         }
         byte[] body = in.readNBytes(Integer.parseInt(headers.getOrDefault("content-length", "0")));
-        return new Answer(status, headers, new String(body, UTF_8));
+        Answer answer = new Answer(status, headers, new String(body, UTF_8));
+        if (status != 100 && !unanswered.isEmpty()) {
+            ApiContract.checkAnswer(unanswered.remove(), answer);
+        }
+        return answer;
     }
 
     public DataInputStream input() {

@@ -36,7 +36,9 @@ public final class Deadline {
     /** Whether it is the sort of trouble that a leader change or a burst causes, and that is worth sitting out. */
     public static boolean passes(Problem problem) {
         return switch (problem.code()) {
-            case UNAVAILABLE, TIMEOUT, OVERLOADED -> true;
+            case UNAVAILABLE, TIMEOUT -> true;
+            // A stated limit, as on idempotency keys, stays reached for longer than a request can be held.
+            case OVERLOADED -> !problem.fields().containsKey("limit");
             default -> false;
         };
     }

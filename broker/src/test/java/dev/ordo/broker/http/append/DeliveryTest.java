@@ -13,7 +13,9 @@ import dev.ordo.broker.http.Wire.Answer;
 import dev.ordo.broker.http.exchange.Timeouts;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
+import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Partitioner;
+import dev.ordo.protocol.Problem;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,6 +103,15 @@ class DeliveryTest extends FrontEndFixture {
         append("b");
         assertThat(core.values("log", 0)).containsExactly("b");
         assertThat(core.count(Message.Register.class)).isEqualTo(1);
+    }
+
+    @Test
+    void aLogWithNoRoomForKeysIsNotAskedAgain() throws IOException {
+        Problem full = Problem.of(ErrorCode.OVERLOADED, "no room").with("limit", 9);
+        core.once(
+                Message.Append.class,
+                attempt -> completedFuture(new Message.Failed(full.withOutcome(Outcome.NOT_WRITTEN))));
+        append("a").isProblem(429, "overloaded").hasOutcome("not_written");
     }
 
     @Test
