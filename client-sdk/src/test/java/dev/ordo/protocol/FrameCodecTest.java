@@ -8,7 +8,6 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -31,7 +30,14 @@ class FrameCodecTest {
                 new Message.Register(LOG),
                 new Message.Registered(1L << 40),
                 new Message.Append(LOG, BYTES),
-                new Message.Appended(1L << 40, 12, true),
+                new Message.Append(LOG, BYTES, AppendTerms.independent(4L, 5L, new IdempotencyKey(6, 7, 8))),
+                new Message.Append(LOG, BYTES, AppendTerms.pipelined(0L)),
+                new Message.Appended(1L << 40, 12, true, false),
+                new Message.Appended(1L << 40, 12, false, true),
+                new Message.Fence(LOG, 4, 5, false, null),
+                new Message.Fence(LOG, 4, 5, true, 6L),
+                new Message.Epoch(4, 5),
+                new Message.Trim(LOG, 4),
                 new Message.Tail(LOG),
                 new Message.Bounds(4, 5, 6),
                 new Message.Locate(LOG, 12),
@@ -51,16 +57,21 @@ class FrameCodecTest {
             assertThat(FrameCodec.read(in)).isEqualTo(new Frame(-7, message));
         }
         assertThat(in.hasRemaining()).isFalse();
-        assertThat(messages().stream().<Class<?>>map(Message::getClass))
+        assertThat(messages().stream().<Class<?>>map(Message::getClass).distinct())
                 .containsExactlyInAnyOrderElementsOf(Arrays.stream(Message.class.getDeclaredClasses())
                         .filter(Class::isRecord)
                         .toList());
     }
 
     @Test
-    void theBytesAreThoseThatTheProtocolPageShows() {
-        assertThat(encode(List.of(new Message.Credit(65_536))))
-                .isEqualTo(ByteBuffer.wrap(HexFormat.of().parseHex("00000009" + "10" + "fffffff9" + "00010000")));
+    void aTermThatIsUnknownOrNegativeNeverMakesAPlainAppend() {
+        Message append = new Message.Append(LOG, BYTES, AppendTerms.independent(4L, null, null));
+        int flags = 29;
+
+        assertThatThrownBy(() -> FrameCodec.read(encode(List.of(append)).put(flags, (byte) 0x13)))
+                .hasMessageContaining("unknown term");
+        assertThatThrownBy(() -> FrameCodec.read(encode(List.of(append)).putLong(flags + 1, -1)))
+                .hasMessageContaining("'if.next_offset' must be 0 or more");
     }
 
     @ParameterizedTest

@@ -23,7 +23,7 @@ class JsonTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {"shard": 3}                       | unknown field 'shard'; the fields here are batch, ordering, replicas, shards
+            {"shard": 3}                       | unknown field 'shard'; the fields here are batch, idempotency_window, ordering, replicas, retention, shards
             {"batch": {"linger": 3}}           | unknown field 'batch.linger'
             {"shards": "3"}                    | 'shards' must be a whole number
             {"shards": 1.5}                    | 'shards' must be a whole number
@@ -33,6 +33,9 @@ class JsonTest {
             {"batch": 3}                       | 'batch' must be an object
             {"batch": {"max_bytes": "1MB"}}    | 'batch.max_bytes': '1MB' is not a size
             {"batch": {"max_bytes": "9GiB"}}   | 'batch.max_bytes': 9GiB is too large
+            {"retention": {"max_age": 7}}      | 'retention.max_age': '7' is not a duration
+            {"retention": {"max_bytes": -1}}   | 'retention.max_bytes': '-1' is not a size
+            {"retention": "7d"}                | 'retention' must be an object
             {"shards": 1, "shards": 2}         | Duplicate field 'shards'
             {"shards": 1                       | not valid JSON at line 1
             {} {}                              | one JSON object
@@ -44,6 +47,17 @@ class JsonTest {
                 .isInstanceOf(ProblemException.class)
                 .hasMessageContaining(expected)
                 .hasMessageNotContainingAny("jackson", "Source", "dev.ordo");
+    }
+
+    @Test
+    void aPatchSaysNullOnlyWhereItResets() {
+        TopicPatch patch = TopicPatch.of(settings("{\"retention\": {\"max_age\": \"48h\"}}"))
+                .reset("retention.max_bytes")
+                .reset("batch")
+                .reset("batch.linger_ms");
+
+        assertThat(patch).hasToString("{\"retention\":{\"max_age\":\"2d\",\"max_bytes\":null},\"batch\":null}");
+        assertThatThrownBy(() -> patch.reset("retention.age")).hasMessageContaining("unknown field 'retention.age'");
     }
 
     @Test

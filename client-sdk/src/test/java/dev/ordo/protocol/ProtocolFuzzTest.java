@@ -65,6 +65,27 @@ class ProtocolFuzzTest {
         }
     }
 
+    static Stream<byte[]> topicPatch() {
+        return Stream.of("""
+                {"shards": 2, "retention": {"max_age": "7d", "max_bytes": null}, "batch": null, "idempotency_window": "5m"}
+                """.getBytes(UTF_8));
+    }
+
+    @MethodSource
+    @FuzzTest
+    void topicPatch(byte[] input) {
+        TopicPatch patch;
+        try {
+            patch = TopicPatch.fromJson(input);
+        } catch (ProblemException refused) {
+            assertThat(refused.problem().code()).isEqualTo(ErrorCode.INVALID_REQUEST);
+            return;
+        }
+        TopicSettings once = patch.applyTo(new TopicSettings(
+                Ordering.GLOBAL, 1, 3, new TopicSettings.Batch(1, 2, 3), new Retention(null, 4L), null));
+        assertThat(TopicPatch.fromJson(patch.toJson()).applyTo(once)).isEqualTo(once);
+    }
+
     private static ByteBuffer withLengthAndChecksum(byte[] input) {
         ByteBuffer batch = ByteBuffer.wrap(Arrays.copyOf(input, input.length));
         if (input.length >= RecordBatch.HEADER_BYTES && input[0] == 0) {

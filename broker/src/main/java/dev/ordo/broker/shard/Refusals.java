@@ -28,12 +28,14 @@ public final class Refusals {
     static final Message.Failed UNKNOWN_PRODUCER = notWritten(
             ErrorCode.UNKNOWN_PRODUCER, "this shard does not know the producer, or no longer; register again");
 
-    static final Message.Failed NO_ROOM_FOR_KEYS = notWritten(
-            ErrorCode.OVERLOADED,
-            "the shard holds as many idempotency keys as it has room for, and drops none early; try again later, put more"
-                    + " records in each request, or shorten the topic's idempotency_window");
-
     private Refusals() {}
+
+    /** The limit tells it from an overload that passes in a moment. */
+    static Message.Failed noRoomForKeys(int limit) {
+        String detail = "the shard holds as many idempotency keys as it has room for, and drops none early; try again"
+                + " later, put more records in each request, or shorten the topic's idempotency_window";
+        return notWritten(Problem.of(ErrorCode.OVERLOADED, detail).with("limit", (long) limit));
+    }
 
     static Message.Failed fenced(long epoch) {
         String detail = epoch == WriterFence.NO_FENCE

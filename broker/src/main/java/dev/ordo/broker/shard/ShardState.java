@@ -119,7 +119,7 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
             if (key != null) {
                 if (keys.size() >= append.keyLimit()) {
                     // Not the last word: the producer may send this sequence again.
-                    return Refusals.NO_ROOM_FOR_KEYS;
+                    return Refusals.noRoomForKeys(append.keyLimit());
                 }
                 keys.add(key, draft.nextOffset, nowMillis);
             }

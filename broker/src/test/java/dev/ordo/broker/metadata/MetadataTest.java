@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ordo.protocol.BatchSettings;
 import dev.ordo.protocol.Json;
 import dev.ordo.protocol.Ordering;
+import dev.ordo.protocol.Retention;
+import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import dev.ordo.raft.ReplicaId;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.UUID;
@@ -47,6 +51,10 @@ class MetadataTest {
             {"ordering": "global", "shards": 2} | a global topic has one shard
             {"batch": {"linger_ms": -1}}        | batch.linger_ms
             {"batch": {"max_bytes": "1GiB"}}    | batch.max_bytes
+            {"retention": {"max_age": 0}}       | for no limit, set it to null
+            {"retention": {"max_bytes": 0}}     | for no limit, set it to null
+            {"retention": {"max_age": "99999d"}} | max_age' must be from 1ms to 36500d
+            {"idempotency_window": "31d"}       | window' must be from 1s to 30d, not 31d
             """)
     void badSettingsAreNamed(String settings, String message) {
         found(3);
@@ -139,6 +147,60 @@ class MetadataTest {
     }
 
     @Test
+    void anExistingTopicIsComparedByValueAndOnlyInTheNestedFieldsGiven() {
+        found(3);
+        Topic topic = create("t", "{\"retention\": {\"max_age\": \"1d\"}}");
+
+        plan("t", "{\"retention\": {\"max_age\": \"24h\"}, \"idempotency_window\": \"300s\", \"batch\": {}}")
+                .checkMatches(topic);
+        assertThatThrownBy(() -> plan("t", "{\"retention\": {\"max_bytes\": \"1KiB\"}}").checkMatches(topic))
+                .hasMessageContaining("'retention.max_bytes' unset, not 1024");
+    }
+
+    @Test
+    void aPatchMergesAndItsNullsRestoreDefaults() {
+        found(3);
+        Topic topic = create("t", """
+                {"retention": {"max_age": "1d", "max_bytes": 9}, "batch": {"linger_ms": 5}, "idempotency_window": "1h"}""");
+
+        LiveSettings patched = topic.patched(patch("""
+                {"shards": 1, "retention": {"max_age": null}, "batch": {"max_records": 7}, "idempotency_window": null}"""));
+
+        assertThat(patched)
+                .isEqualTo(new LiveSettings(
+                        1, new BatchSettings(5, 7, 1 << 20), new Retention(null, 9L), Duration.ofMinutes(5)));
+        assertThat(topic.patched(patch("{\"retention\": null}")).retention()).isEqualTo(Retention.NONE);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"shards": 2}                    | fixed when a topic is created
+            {"ordering": "sharded"}          | fixed when a topic is created
+            {"replicas": 1}                  | cannot be changed, and stays 3
+            {"batch": {"max_records": 0}}    | batch.max_records' must be from 1
+            {"retention": {"max_agee": null}} | unknown field 'retention.max_agee'
+            """)
+    void aBadPatchIsNamed(String body, String message) {
+        found(3);
+        Topic topic = create("t", "{}");
+
+        assertThatThrownBy(() -> topic.patched(patch(body))).hasMessageContaining(message);
+    }
+
+    @Test
+    void aLateCopyOfAnAlterUndoesNoLaterOne() {
+        found(3);
+        Topic topic = create("t", "{}");
+        Change shorter = new Change.Alter(topic.id(), topic.patched(patch("{\"retention\": {\"max_age\": \"1s\"}}")));
+        apply(shorter);
+        apply(new Change.Alter(topic.id(), metadata.live("t").patched(patch("{\"retention\": null}"))));
+
+        apply(shorter);
+
+        assertThat(metadata.live("t").settings().retention()).isEqualTo(Retention.NONE);
+    }
+
+    @Test
     void aNewIncarnationGetsNewReplicasWhereTheOthersCanSwapThemIn() {
         found(3);
         Shard before = create("safe", "{}").shards().get(0);
@@ -166,7 +228,8 @@ class MetadataTest {
         Topic topic = plan("t", "{}").place(new UUID(0, 7), metadata, id -> true);
         String topicJson = """
                 {"id":"00000000-0000-0000-0000-000000000007","name":"t","ordering":"global",\
-                "batch":{"linger_ms":0,"max_records":100000,"max_bytes":1048576},\
+                "settings":{"revision":0,"batch":{"linger_ms":0,"max_records":100000,"max_bytes":1048576},\
+                "retention":{},"idempotency_window":"5m"},\
                 "shards":[{"founders":[{"broker":1,"incarnation":1,"number":2}],\
                 "replicas":[{"broker":1,"incarnation":1,"number":2}]}],"deleting":false}""";
         String saved = "\1{\"members\":[{\"replica\":{\"broker\":1,\"incarnation\":1,\"number\":1},"
@@ -200,6 +263,10 @@ class MetadataTest {
 
     private static TopicPlan plan(String name, String settings) {
         return new TopicPlan(name, Json.readRequest(settings.getBytes(UTF_8), TopicSettings.class));
+    }
+
+    private static TopicPatch patch(String body) {
+        return TopicPatch.fromJson(body.getBytes(UTF_8));
     }
 
     private static int unevenness(List<ReplicaId> replicas, int brokers) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.ordo.protocol.BatchSettings;
+import dev.ordo.protocol.CompressedBatch;
+import dev.ordo.protocol.Compression;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.RecordBatch;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -87,6 +89,39 @@ class BatcherTest implements Batcher.Proposer {
     }
 
     @Test
+    void newSettingsApplyToWhatIsWaiting() {
+        Batcher batcher = batcher(3_600_000, 1_000, 1 << 20);
+        submit(batcher, 2, "v");
+
+        batcher.configure(new BatchSettings(0, 1_000, 1 << 20));
+
+        assertThat(proposed()).containsExactly(List.of(0, 1));
+    }
+
+    @Test
+    void onlyAppendsLinger() {
+        Batcher batcher = batcher(3_600_000, 1_000, 1 << 20);
+        submit(batcher, 1, "v");
+
+        batcher.submit(new Command.Trim(0));
+
+        assertThat(proposed()).containsExactly(List.of(0, -1));
+    }
+
+    @Test
+    void compressedBatchesAreMergedByWhatTheyExpandTo() {
+        Batcher batcher = batcher(3_600_000, 1_000, 250_000);
+
+        for (int sequence = 0; sequence < 3; sequence++) {
+            Command.Append append = append(1, sequence, "v".repeat(100_000));
+            CompressedBatch.compress(append.batch(), Compression.LZ4);
+            batcher.submit(append);
+        }
+
+        assertThat(proposed()).containsExactly(List.of(0, 1));
+    }
+
+    @Test
     void whenTheLeadIsLostOnlyWhatWasProposedIsInDoubt() {
         List<CompletableFuture<Message.Reply>> replies = submit(batcher(0, 1_000, 1 << 20), 2, "v");
 
@@ -106,7 +141,7 @@ class BatcherTest implements Batcher.Proposer {
     @Override
     public CompletableFuture<List<Message.Reply>> propose(ByteBuffer entry) {
         List<Integer> sequences = ShardEntry.decode(entry).commands().stream()
-                .map(command -> RecordBatch.baseSequence(((Command.Append) command).batch(), 0))
+                .map(command -> command instanceof Command.Append append ? RecordBatch.baseSequence(append.batch(), 0) : -1)
                 .toList();
         Proposed proposed = new Proposed(sequences, new CompletableFuture<>());
         entries.add(proposed);
