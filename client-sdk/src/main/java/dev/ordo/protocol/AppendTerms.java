@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param nextOffset the offset at which the batch must start
  * @param epoch the writer epoch that must be in force, where 0 stands for no fence. Left out, it counts as 0
  * @param key makes the batch a duplicate if an earlier append had this key
- * @param independent whether the producer knew the answers to all its earlier batches when it sent this one. If not, and
- *     the one before was refused, so is this one: it would otherwise be written after a gap
+ * @param independent whether it may be written although the producer's request before it was refused. If not, it is
+ *     refused alike, so that a pipelining producer never writes after a gap
  */
 public record AppendTerms(
         @Nullable Long nextOffset,
@@ -34,7 +34,7 @@ public record AppendTerms(
         checkNotNegative("if.epoch", epoch);
     }
 
-    /** For a producer that sends one batch at a time, and may go on after a refusal. */
+    /** For a batch that stands alone, whatever became of its producer's earlier ones. */
     public static AppendTerms independent(
             @Nullable Long nextOffset, @Nullable Long epoch, @Nullable IdempotencyKey key) {
         return new AppendTerms(nextOffset, epoch, key, true);
