@@ -7,10 +7,12 @@ import dev.ordo.broker.cluster.Census;
 import dev.ordo.broker.cluster.Health;
 import dev.ordo.broker.cluster.LocalReplicas;
 import dev.ordo.broker.cluster.Router;
+import dev.ordo.broker.cluster.ShardUpkeep;
 import dev.ordo.broker.cluster.TopicAdmin;
 import dev.ordo.broker.http.FrontEnd;
 import dev.ordo.broker.http.FrontEndOptions;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.retention.RetentionKeeper;
 import dev.ordo.broker.shard.ShardResources;
 import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.peer.Address;
@@ -83,6 +85,8 @@ final class Assembly {
         meters.watch(raft, replicas);
         Router router = new Router(id, metadata, replicas, network);
         Census census = new Census(id, metadata, replicas, network);
+        own(new ShardUpkeep(id, metadata, replicas, census, failed));
+        own(new RetentionKeeper(id, metadata, replicas, network, registry)).start();
         TopicAdmin topics = own(new TopicAdmin(metadata, router, census));
         Caretaker caretaker =
                 own(new Caretaker(config.url().toString(), VERSION, metadata, replicas, topics, network, failed));

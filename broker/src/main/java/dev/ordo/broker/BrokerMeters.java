@@ -71,6 +71,21 @@ final class BrokerMeters implements RaftHost.Events {
 
     void watch(RaftHost host, LocalReplicas replicas) {
         Gauge.builder("ordo.journal.size", host::journalBytes).baseUnit("bytes").register(registry);
+        Gauge.builder(
+                        "ordo.log.size",
+                        () -> replicas.groups()
+                                .mapToLong(group -> group.log().bytes())
+                                .sum())
+                .description("Disk space that the records of all replicas on this broker take")
+                .baseUnit("bytes")
+                .register(registry);
+        Gauge.builder(
+                        "ordo.logs.awaiting.reclaim",
+                        () -> replicas.groups()
+                                .filter(group -> group.log().awaitsReclaim())
+                                .count())
+                .description("Replicas on this broker whose trimmed records still take disk space")
+                .register(registry);
         Gauge.builder("ordo.replicas", () -> replicas.groups().count())
                 .description("Raft groups with a replica on this broker, the metadata's included")
                 .register(registry);

@@ -99,15 +99,52 @@ class FullDiskTest {
                             assertThat(cluster.get(2, "/v1/cluster").body()).contains("Broker 1 is low on disk space"));
             await().atMost(PATIENCE).until(() -> cluster.get(1, KEPT).body().matches("(?s).*\"leader\":[23].*"));
             // More than its reserve could take.
-            for (int i = 0; i < 40; i++) {
-                assertThat(cluster.send(1, "POST", KEPT + "/records", "x".repeat(1 << 20))
-                                .statusCode())
-                        .isEqualTo(200);
-            }
+            appendMebibytes(40);
 
             Files.delete(disk.resolve("filler"));
             await().atMost(PATIENCE).until(() -> cluster.get(1, KEPT).body().contains("\"leader\":1"));
             assertThat(cluster.get(1, KEPT + "/tail").body()).contains("\"next_offset\":40");
+        }
+    }
+
+    @Test
+    void aTrimMakesRoomOnAFullDisk() throws IOException {
+        cluster = new TestCluster(disk, 1);
+        assertThat(cluster.send(1, "PUT", KEPT, "").statusCode()).isEqualTo(201);
+        appendMebibytes(70);
+        fill();
+        await().atMost(PATIENCE).until(() -> append().statusCode() == 507);
+
+        assertThat(cluster.send(1, "POST", KEPT + "/trim", "{\"before\": 70}").statusCode())
+                .isEqualTo(200);
+        await().atMost(PATIENCE).until(() -> append().statusCode() == 200);
+        assertEverythingAcknowledgedIsRead();
+    }
+
+    @Test
+    void aFullFollowerThatGetsNoEntriesStillLearnsOfTheTrimThatFreesIt(@TempDir Path others) throws IOException {
+        Files.createSymbolicLink(others.resolve("broker-1"), Files.createDirectory(disk.resolve("data")));
+        try (TestCluster three = new TestCluster(others, 3)) {
+            cluster = three;
+            assertThat(cluster.send(1, "PUT", KEPT, "").body()).contains("\"replicas\":[1,");
+            appendMebibytes(70);
+            fill();
+            await().atMost(PATIENCE).until(() -> cluster.get(1, KEPT).body().matches("(?s).*\"leader\":[23].*"));
+            assertThat(append().statusCode()).isEqualTo(200);
+
+            assertThat(cluster.send(2, "POST", KEPT + "/trim", "{\"before\": 70}")
+                            .statusCode())
+                    .isEqualTo(200);
+            await().atMost(PATIENCE).until(() -> cluster.get(1, KEPT).body().contains("\"leader\":1"));
+            assertEverythingAcknowledgedIsRead();
+        }
+    }
+
+    private void appendMebibytes(int count) {
+        for (int i = 0; i < count; i++) {
+            assertThat(cluster.send(1, "POST", KEPT + "/records", "x".repeat(1 << 20))
+                            .statusCode())
+                    .isEqualTo(200);
         }
     }
 

@@ -60,6 +60,10 @@ class StorageCommandTest {
             for (int i = 0; i < 6; i++) {
                 ordo.topic("ledger").append(List.of(Event.of("record-" + i)));
             }
+            ordo.createTopic("trimmed", TopicSpec.global());
+            ordo.topic("trimmed").append(List.of(Event.of("first")));
+            ordo.topic("trimmed").append(List.of(Event.of("dropped"), Event.of("kept")));
+            ordo.topic("trimmed").trim(2);
             consumed = run("consume", "ledger", "--json", "--url", broker.url().toString())
                     .out();
             whileRunning = run("storage", "verify", "--data", stopped.toString());
@@ -99,7 +103,7 @@ class StorageCommandTest {
     @Test
     void anIntactDirectoryIsListedAndDumpedAsConsumePrintsIt() throws IOException {
         Ending verified = storage("verify");
-        assertThat(verified.out().lines()).singleElement().asString().contains("4 replicas", "no damage");
+        assertThat(verified.out().lines()).singleElement().asString().contains("5 replicas", "no damage");
         assertThat(verified.code()).isZero();
         assertThat(storage("dump").out())
                 .contains("Broker 1")
@@ -108,6 +112,14 @@ class StorageCommandTest {
 
         Ending dumped = storage("dump", "--topic", "ledger");
         assertThat(dumped.out()).hasLineCount(6).isEqualTo(consumed);
+        assertThat(dumped.code()).isZero();
+    }
+
+    @Test
+    void aTrimmedLogIsDumpedFromItsExactStart() throws IOException {
+        assertThat(storage("dump").out()).containsPattern("trimmed +0 +2 +3 ");
+        Ending dumped = storage("dump", "--topic", "trimmed");
+        assertThat(dumped.out()).hasLineCount(1).contains("kept");
         assertThat(dumped.code()).isZero();
     }
 

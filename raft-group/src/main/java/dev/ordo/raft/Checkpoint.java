@@ -86,8 +86,9 @@ record Checkpoint(SnapshotMeta meta, long nextOffset, byte[] state) {
      * for the purpose, so the leader need not remember what it offered to whom.
      *
      * @param source the replica to copy the records from
+     * @param startOffset where its log starts. A trim after the checkpoint can have put that past the checkpoint's end
      */
-    record Offer(Checkpoint checkpoint, ReplicaId source) {
+    record Offer(Checkpoint checkpoint, ReplicaId source, long startOffset) {
         /** The replicas that may have the records, the likeliest first. */
         List<ReplicaId> sourcesFor(ReplicaId self) {
             Members members = Members.of(checkpoint.meta());
@@ -105,14 +106,16 @@ record Checkpoint(SnapshotMeta meta, long nextOffset, byte[] state) {
             return String.join(
                     " ",
                     source.peerId().toString(),
+                    Long.toString(startOffset),
                     base64.encodeToString(new Stored(checkpoint, new byte[0]).encode()));
         }
 
         static Offer decode(String text) {
-            String[] parts = text.split(" ", 2);
+            String[] parts = text.split(" ", 3);
             return new Offer(
-                    Stored.decode(Base64.getDecoder().decode(parts[1])).checkpoint(),
-                    ReplicaId.of(PeerId.parsePeer(parts[0])));
+                    Stored.decode(Base64.getDecoder().decode(parts[2])).checkpoint(),
+                    ReplicaId.of(PeerId.parsePeer(parts[0])),
+                    Long.parseLong(parts[1]));
         }
     }
 }

@@ -183,7 +183,7 @@ final class CheckpointRepairs {
                 open = ShardLog.open(folder, logOptions, new RecentBytes(0), salvaged);
                 log = open;
             }
-            if (!copies.stage(offer, spec.self(), open.staging(), true, () -> cancelled)) {
+            if (!copies.stage(offer, spec.self(), open, true, () -> cancelled)) {
                 return false;
             }
             open.adopt(end);

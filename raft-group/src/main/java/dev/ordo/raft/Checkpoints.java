@@ -13,6 +13,7 @@ import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.log.Mark;
 import dev.ordo.storage.log.ShardLog;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ final class Checkpoints implements SnapshotStorage {
     private final ShardLog log;
     private final RangeCopies copies;
     private volatile Checkpoint.@Nullable Stored latest;
+    /** Where the log ended at {@link #latest}. Guarded by this. */
+    private Mark latestMark;
+
     private volatile long lastCopyNanos = System.nanoTime() - RangeCopier.ROUND_GAP_NANOS;
 
     Checkpoints(
@@ -35,16 +39,17 @@ final class Checkpoints implements SnapshotStorage {
         this.log = log;
         this.copies = copies;
         latest = stored;
+        latestMark = log.mark();
     }
 
-    /** JRaft takes one snapshot or loads one at a time, so calls do not overlap. */
-    void store(Checkpoint checkpoint, Mark mark) {
+    synchronized void store(Checkpoint checkpoint, Mark mark) {
         // Records first: a crash between these lines must not leave a checkpoint that points past them.
         Checkpoint.Stored stored = new Checkpoint.Stored(checkpoint, mark.force());
-        synchronized (this) {
-            file.store(stored.encode());
-            latest = stored;
-        }
+        file.store(stored.encode());
+        latest = stored;
+        latestMark = mark;
+        // And only now, or a crash could leave one that lists files which are gone.
+        log.reclaim(stored.manifest());
     }
 
     /** Whether the file would serve the next start. */
@@ -56,11 +61,32 @@ final class Checkpoints implements SnapshotStorage {
         }
     }
 
+    /** Takes what has been trimmed since out of the latest checkpoint, and frees it. */
+    synchronized void reclaim() {
+        Checkpoint.Stored stored = latest;
+        if (stored != null && log.isOpen() && Arrays.equals(stored.manifest(), latestMark.force())) {
+            log.reclaim(stored.manifest());
+        } else {
+            storeAgain();
+        }
+    }
+
     synchronized void storeAgain() {
         Checkpoint.Stored stored = latest;
         if (stored != null && log.isOpen()) {
-            file.store(stored.encode());
+            store(stored.checkpoint(), latestMark);
         }
+    }
+
+    /** Closes the log, once no checkpoint is being written. */
+    synchronized void close() {
+        log.close();
+    }
+
+    /** Whether the stored checkpoint reaches an offset. */
+    boolean reaches(long offset) {
+        Checkpoint.Stored stored = latest;
+        return stored != null && stored.checkpoint().nextOffset() >= offset;
     }
 
     /** Which entries the stored checkpoint covers; null if there is none. */
@@ -75,7 +101,7 @@ final class Checkpoints implements SnapshotStorage {
         Checkpoint.Stored stored = latest;
         return stored == null || stored.checkpoint().meta().getLastIncludedIndex() < leastIndex
                 ? null
-                : new Checkpoint.Offer(stored.checkpoint(), self);
+                : new Checkpoint.Offer(stored.checkpoint(), self, log.startOffset());
     }
 
     @Override
@@ -139,7 +165,7 @@ final class Checkpoints implements SnapshotStorage {
 
         @Override
         public String generateURIForCopy() {
-            return new Checkpoint.Offer(checkpoint, self).encode();
+            return new Checkpoint.Offer(checkpoint, self, log.startOffset()).encode();
         }
 
         @Override

@@ -67,7 +67,9 @@ public final class RaftGroup<R> {
 
     /** The damaged ranges of the log of which no other member has a good copy either. Any other damage is being repaired. */
     public List<OffsetRange> lostRanges() {
-        return lostRanges;
+        return lostRanges.stream()
+                .flatMap(range -> range.from(log.startOffset()).stream())
+                .toList();
     }
 
     /**

@@ -72,6 +72,7 @@ public final class RaftHost implements AutoCloseable {
     private final RangeCopies copies;
     private final CheckpointRepairs checkpointRepairs;
     private final Scrubber scrubber;
+    private final Reclaimer reclaimer;
     private final ElectionPacer pacer;
     private final Conditions conditions;
     private volatile Set<Integer> removing = Set.of();
@@ -100,6 +101,8 @@ public final class RaftHost implements AutoCloseable {
         copies = new RangeCopies(network, groups, events, directory.space()::isLow);
         checkpointRepairs = new CheckpointRepairs(network, groups, copies, logOptions, events);
         scrubber = new Scrubber(groups, events, this::fail);
+        reclaimer = new Reclaimer(groups, checkpointer, copies, directory.space()::isLow, this::failUnlessRemoving);
+        reclaimer.start();
         pacer = new ElectionPacer(network, groups);
         Inbound inbound = new Inbound(groups, pacer, conditions);
         network.serve(Service.RAFT_CONTROL, inbound);
@@ -235,6 +238,7 @@ public final class RaftHost implements AutoCloseable {
     public void close() {
         conditions.close();
         scrubber.close();
+        reclaimer.close();
         checkpointRepairs.close();
         try {
             checkpointer.finish();
@@ -261,7 +265,14 @@ public final class RaftHost implements AutoCloseable {
     private void fail(Throwable cause) {
         // An fsync that is tried again can succeed without the pages that the first one lost.
         checkpointer.abandon();
+        reclaimer.close();
         events.failed(cause);
+    }
+
+    private void failUnlessRemoving(RaftGroup<?> group, Throwable cause) {
+        if (!removing.contains(group.spec().self().number())) {
+            fail(cause);
+        }
     }
 
     private void close(List<RaftGroup<?>> closing) {
@@ -272,7 +283,7 @@ public final class RaftHost implements AutoCloseable {
         try {
             for (RaftGroup<?> group : closing) {
                 group.node().join();
-                group.log().close();
+                group.checkpoints().close();
                 journalLag.forget(group.entries());
             }
         } catch (InterruptedException e) {
@@ -335,9 +346,7 @@ public final class RaftHost implements AutoCloseable {
 
         @Override
         public void failed(Throwable cause) {
-            if (!removing.contains(group.spec().self().number())) {
-                fail(cause);
-            }
+            failUnlessRemoving(group, cause);
         }
     }
 }

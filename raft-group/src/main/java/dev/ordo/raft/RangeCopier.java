@@ -56,7 +56,7 @@ final class RangeCopier extends SnapshotCopier {
         }
         ran = true;
         try {
-            if (copies.stage(offer, self, log.staging(), throttled, () -> cancelled)) {
+            if (copies.stage(offer, self, log, throttled, () -> cancelled)) {
                 reader = finished.get();
             } else if (cancelled) {
                 setError(RaftError.ECANCELED, "The copy was cancelled");

@@ -8,11 +8,13 @@ import dev.ordo.storage.log.Excerpt;
 import dev.ordo.storage.log.OffsetRange;
 import dev.ordo.storage.log.ShardLog;
 import dev.ordo.storage.log.Staging;
+import dev.ordo.storage.log.TrimmedException;
 import io.netty.buffer.ByteBuf;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -28,18 +30,19 @@ final class RangeCopies {
     /**
      * What the replicas that were asked have of the start of a range.
      *
-     * @param excerpts one replica's, from that start on; none if nobody supplied it
+     * @param excerpts one replica's, from the one that holds that start; none if nobody supplied it
      * @param end where they end, or else the first offset that a replica which answered might supply
      * @param damaged how many said that their copy is damaged
      * @param unanswered how many were out of reach, closed or behind, and so may supply it later
+     * @param trimmed whether one said that its log starts later, at {@code end}. That can be past the range
      */
-    record Supply(List<Excerpt> excerpts, long end, int damaged, int unanswered) {}
+    record Supply(List<Excerpt> excerpts, long end, int damaged, int unanswered, boolean trimmed) {}
 
     // The first byte of a request to the copy service.
     static final byte RANGE_REQUEST = 0;
     static final byte CHECKPOINT_REQUEST = 1;
 
-    /** A reply starts with the end of the damage that keeps the replica from supplying the range, or with this. */
+    /** After the start offset, a reply has the end of the damage that keeps the replica from supplying the range, or this. */
     private static final long NO_DAMAGE = 0;
 
     private static final long FORCE_EVERY_BYTES = 64 << 20;
@@ -64,15 +67,21 @@ final class RangeCopies {
     }
 
     /** Stages the records that a log lacks of an offered checkpoint, and says whether it got to the end. Blocks. */
-    boolean stage(
-            Checkpoint.Offer offer, ReplicaId self, Staging staging, boolean throttled, BooleanSupplier cancelled) {
+    boolean stage(Checkpoint.Offer offer, ReplicaId self, ShardLog log, boolean throttled, BooleanSupplier cancelled) {
         List<ReplicaId> sources = offer.sourcesFor(self);
         long end = offer.checkpoint().nextOffset();
-        long next = staging.nextOffset();
+        Staging staging = log.staging();
+        follow(log, offer.startOffset());
+        long next = staging.trim(offer.startOffset());
         long unforced = 0;
         // A copy can be larger than the disk, and must leave the margin that everything else here lives on.
         while (next < end && !cancelled.getAsBoolean() && !lowOnDisk.getAsBoolean()) {
             Supply supply = fetch(sources, new OffsetRange(next, end), throttled);
+            if (supply.trimmed()) {
+                follow(log, supply.end());
+                next = staging.trim(supply.end());
+                continue;
+            }
             if (supply.excerpts().isEmpty()) {
                 if (supply.damaged() == 0) {
                     break;
@@ -94,67 +103,113 @@ final class RangeCopies {
         return next >= end && !cancelled.getAsBoolean();
     }
 
+    /**
+     * Trims a log as far as a peer's. A peer trims only by a committed entry, so this runs ahead of nothing but this
+     * replica's own applying, and that catches up before it can lead.
+     */
+    static void follow(ShardLog log, long peerStartOffset) {
+        log.trim(Math.min(peerStartOffset, log.nextOffset()));
+    }
+
+    /** Where a replica's log starts, or 0 if it does not say. */
+    CompletableFuture<Long> startOffsetOf(ReplicaId source) {
+        return ask(source, 0, 0).thenApply(RangeCopies::startOffsetIn);
+    }
+
     /** Asks one replica after another for the start of a range, until one supplies it. Blocks. */
     Supply fetch(List<ReplicaId> sources, OffsetRange range, boolean throttled) {
         long end = range.end();
         int damaged = 0;
         for (ReplicaId source : sources) {
-            ByteBuffer reply = ask(source, range);
+            ByteBuffer reply = askInTurn(source, range);
             if (throttled) {
                 pause(reply.remaining());
             }
+            long startOffset = startOffsetIn(reply);
+            if (startOffset > range.start()) {
+                return new Supply(List.of(), startOffset, damaged, 0, true);
+            }
             long endOfDamage = reply.hasRemaining() ? reply.getLong() : NO_DAMAGE;
             List<Excerpt> excerpts = reply.hasRemaining() ? decode(reply) : List.of();
-            if (!excerpts.isEmpty() && excerpts.get(0).firstOffset() == range.start()) {
+            if (!excerpts.isEmpty() && holds(excerpts.get(0), range.start())) {
                 long next = excerpts.get(excerpts.size() - 1).nextOffset();
                 events.copied(next - range.start());
-                return new Supply(excerpts, next, damaged, 0);
+                return new Supply(excerpts, next, damaged, 0, false);
             }
             if (endOfDamage > range.start()) {
                 end = Math.min(end, endOfDamage);
                 damaged++;
             }
         }
-        return new Supply(List.of(), end, damaged, sources.size() - damaged);
+        return new Supply(List.of(), end, damaged, sources.size() - damaged, false);
     }
 
-    /** The reply; empty if there was none. */
-    private ByteBuffer ask(ReplicaId source, OffsetRange range) {
-        Payload request = out -> out.writeByte(RANGE_REQUEST)
-                .writeInt(source.number())
-                .writeLong(range.start())
-                .writeLong(range.end());
+    /** Only at the start of a trimmed log is the offset not the excerpt's first. */
+    private static boolean holds(Excerpt excerpt, long offset) {
+        return excerpt.firstOffset() <= offset && offset < excerpt.nextOffset();
+    }
+
+    private ByteBuffer askInTurn(ReplicaId source, OffsetRange range) {
         fetches.acquireUninterruptibly();
         try {
-            return network.ask(source.broker(), Service.COPY, request, TIMEOUT_MILLIS)
-                    .exceptionally(unanswered -> ByteBuffer.allocate(0))
-                    .join();
+            return ask(source, range.start(), range.end()).join();
         } finally {
             fetches.release();
         }
+    }
+
+    /** The reply; empty if there was none. */
+    private CompletableFuture<ByteBuffer> ask(ReplicaId source, long from, long to) {
+        Payload request = out -> out.writeByte(RANGE_REQUEST)
+                .writeInt(source.number())
+                .writeLong(from)
+                .writeLong(to);
+        return network.ask(source.broker(), Service.COPY, request, TIMEOUT_MILLIS)
+                .exceptionally(unanswered -> ByteBuffer.allocate(0));
     }
 
     void serve(ByteBuf request, Consumer<Payload> reply) {
         RaftGroup<?> group = groups.withNumber(request.readInt());
         long from = request.readLong();
         long to = request.readLong();
-        Workers.POOL.execute(() -> reply.accept(group == null ? encode(List.of()) : read(group.log(), from, to)));
+        if (group == null || from >= to) {
+            reply.accept(noRecords(group == null ? 0 : group.log().startOffset(), NO_DAMAGE));
+        } else {
+            Workers.POOL.execute(() -> reply.accept(read(group.log(), from, to)));
+        }
     }
 
     /** Meeting damage also starts this replica's own repair. */
     private static Payload read(ShardLog log, long from, long to) {
         try {
-            return encode(log.read(from, CHUNK_BYTES).stream()
-                    .filter(excerpt -> excerpt.firstOffset() < to)
-                    .toList());
+            return encode(
+                    log.startOffset(),
+                    log.read(from, CHUNK_BYTES).stream()
+                            .filter(excerpt -> excerpt.firstOffset() < to)
+                            .toList());
+        } catch (TrimmedException e) {
+            return noRecords(e.startOffset(), NO_DAMAGE);
         } catch (DamagedRangeException e) {
             // Otherwise it was repaired just now, or a second look found nothing wrong.
             boolean lasting = log.damage().contains(e.range());
-            return out -> out.writeLong(lasting ? e.range().end() : NO_DAMAGE);
+            return noRecords(log.startOffset(), lasting ? e.range().end() : NO_DAMAGE);
         } catch (RuntimeException e) {
             LOG.warn("Cannot copy offset {} to a peer: {}", from, e.getMessage());
-            return encode(List.of());
+            return noRecords(log.startOffset(), NO_DAMAGE);
         }
+    }
+
+    private static Payload noRecords(long startOffset, long endOfDamage) {
+        return out -> out.writeLong(startOffset).writeLong(~startOffset).writeLong(endOfDamage);
+    }
+
+    /** It comes twice, once inverted: records are dropped on its word, so damage on the way must not go unseen. */
+    private static long startOffsetIn(ByteBuffer reply) {
+        if (!reply.hasRemaining()) {
+            return 0;
+        }
+        long startOffset = reply.getLong();
+        return reply.getLong() == ~startOffset ? startOffset : 0;
     }
 
     private void pause(int bytes) {
@@ -163,10 +218,11 @@ final class RangeCopies {
         LockSupport.parkNanos(paidUntilNanos.updateAndGet(paid -> (paid - now > 0 ? paid : now) + cost) - cost - now);
     }
 
-    private static Payload encode(List<Excerpt> excerpts) {
+    private static Payload encode(long startOffset, List<Excerpt> excerpts) {
         int checksum = checksum(excerpts);
         return out -> {
-            out.writeLong(NO_DAMAGE).writeInt(checksum);
+            noRecords(startOffset, NO_DAMAGE).writeTo(out);
+            out.writeInt(checksum);
             for (Excerpt excerpt : excerpts) {
                 out.writeLong(excerpt.firstOffset())
                         .writeInt(excerpt.count())

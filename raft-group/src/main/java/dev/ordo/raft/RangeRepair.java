@@ -116,7 +116,9 @@ final class RangeRepair {
         for (long next = range.start(); next < range.end(); ) {
             RangeCopies.Supply supply = copies.fetch(group.peers(), new OffsetRange(next, range.end()), true);
             supply.excerpts().forEach(log.patches()::append);
-            if (supply.excerpts().isEmpty()) {
+            if (supply.trimmed()) {
+                RangeCopies.follow(log, supply.end());
+            } else if (supply.excerpts().isEmpty()) {
                 (supply.unanswered() == 0 ? lost : awaited).add(new OffsetRange(next, supply.end()));
                 whole = false;
             }
@@ -124,7 +126,11 @@ final class RangeRepair {
         }
         log.patches().commit();
         if (whole) {
-            LOG.info("Repaired {} of {}", range, group.spec().name());
+            LOG.info(
+                    "{} {} of {}",
+                    range.end() <= log.startOffset() ? "A trim dropped" : "Repaired",
+                    range,
+                    group.spec().name());
             events.repaired(DamagedPart.RECORDS);
         }
     }

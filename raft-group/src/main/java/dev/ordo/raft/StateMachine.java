@@ -7,7 +7,8 @@ import java.nio.ByteBuffer;
  * group's apply thread, and an exception from any of them stops the broker.
  *
  * <p>Its state has two parts. Records go to the {@link dev.ordo.storage.log.ShardLog} that it was made with, and the group
- * looks after those. Everything else is what {@link #save} returns, and should be small.
+ * looks after those. Everything else is what {@link #save} returns, and should be small. It may trim the log,
+ * but must not let its state depend on where that starts: a replica can hear of a trim from a peer before it applies it.
  *
  * @param <R> what a proposer learns of its entry
  */

@@ -26,6 +26,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** One broker's Raft layer, on a real directory and a real port, with a journal small enough to wrap at once. */
 public final class TestHost implements RaftHost.Events, AutoCloseable {
+    private static final byte TRIM = -1;
+
     public final Formation formation;
     public final PeerNetwork network;
     final RaftHost raft;
@@ -48,7 +50,8 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
         vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
         network = new PeerNetwork(vertx, formation);
         raft = new RaftHost(id, vertx, directory, network, 4 << 20, 256 << 10, this);
-        for (Service echoed : List.of(Service.FORWARD, Service.FORWARD_FETCH, Service.METADATA, Service.CENSUS)) {
+        for (Service echoed :
+                List.of(Service.FORWARD, Service.FORWARD_FETCH, Service.METADATA, Service.CENSUS, Service.CLOCK)) {
             network.serve(echoed, (body, reply) -> {
                 int number = body.readInt();
                 reply.accept(out -> out.writeInt(number));
@@ -81,10 +84,16 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
         return raft.open(spec, Lines::new);
     }
 
+    /** The entry that drops the lines before one. */
+    static ByteBuffer trim(long before) {
+        return ByteBuffer.allocate(1 + Long.BYTES).put(TRIM).putLong(before).flip();
+    }
+
     static List<String> lines(RaftGroup<?> group) {
         List<String> lines = new ArrayList<>();
-        while (lines.size() < group.log().nextOffset()) {
-            for (Excerpt excerpt : group.log().read(lines.size(), 1 << 20)) {
+        long start = group.log().startOffset();
+        while (start + lines.size() < group.log().nextOffset()) {
+            for (Excerpt excerpt : group.log().read(start + lines.size(), 1 << 20)) {
                 lines.add(UTF_8.decode(excerpt.payload().duplicate()).toString());
             }
         }
@@ -140,6 +149,10 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
 
         @Override
         public Long apply(ByteBuffer entry) {
+            if (entry.get(0) == TRIM) {
+                log.trim(entry.getLong(1));
+                return count;
+            }
             log.append(0, 1, entry);
             return ++count;
         }

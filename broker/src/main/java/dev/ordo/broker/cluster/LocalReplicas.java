@@ -37,8 +37,7 @@ public final class LocalReplicas {
         reconciled = metadata.known();
     }
 
-    @Nullable
-    ShardReplica get(LogId log) {
+    public @Nullable ShardReplica get(LogId log) {
         return open.get(log);
     }
 
@@ -99,7 +98,9 @@ public final class LocalReplicas {
                     new GroupSpec(ShardGroupName.of(log), self, Lineup.ofVoters(shard.founders()), GroupSpec.Pace.CALM);
             if (host.prepare(spec)) {
                 String title = "shard %d of topic '%s'".formatted(index, topic.name());
-                open.put(log, new ShardReplica(title, host, spec, topic.settings().batch(), resources));
+                open.put(
+                        log,
+                        new ShardReplica(title, host, spec, topic.settings().batch(), resources));
             } else {
                 awaitsRepair = true;
             }

@@ -67,7 +67,7 @@ public final class StoredShard {
         return replica.entriesBeyondCheckpoint();
     }
 
-    /** Reads from the start offset, or from where an earlier stretch ended short of the next offset. */
+    /** Reads from the start offset, or from where an earlier stretch ended short of the next offset. The first span can begin earlier. */
     public Stretch read(long offset) {
         try {
             List<Span> spans = replica.log().read(offset, READ_BYTES).stream()

@@ -9,6 +9,7 @@ import dev.ordo.storage.log.DamagedRangeException;
 import dev.ordo.storage.log.Excerpt;
 import dev.ordo.storage.log.OffsetRange;
 import dev.ordo.storage.log.ShardLog;
+import dev.ordo.storage.log.TrimmedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -82,16 +83,34 @@ final class ShardReads {
             String detail = "offset %d is beyond the log, whose next record will be %d".formatted(offset, tail);
             reply.complete(
                     failed(Problem.of(ErrorCode.OFFSET_BEYOND_TAIL, detail).with("next_offset", tail)));
+        } else if (offset < log.startOffset()) {
+            reply.complete(trimmed(offset));
         } else if (offset == tail || maxBytes == 0) {
             reply.complete(group.isLeader() ? new Message.Records(tail, List.of()) : Refusals.NO_LEADER);
         } else {
             List<Excerpt> recent = log.readRecent(offset, maxBytes);
             if (recent == null) {
-                fromDisk(reply, () -> records(log.read(offset, maxBytes)));
+                fromDisk(reply, () -> readStored(offset, maxBytes));
             } else {
                 reply.complete(records(recent));
             }
         }
+    }
+
+    private Message.Reply readStored(long offset, int maxBytes) {
+        try {
+            return records(log.read(offset, maxBytes));
+        } catch (TrimmedException e) {
+            return trimmed(offset);
+        }
+    }
+
+    private Message.Failed trimmed(long offset) {
+        long start = log.startOffset();
+        String detail =
+                "offset %d of %s was dropped by retention or a trim; read on from offset %d, where the log now starts"
+                        .formatted(offset, title, start);
+        return failed(Problem.of(ErrorCode.OFFSET_TRIMMED, detail).with("start_offset", start));
     }
 
     private Message.Records records(List<Excerpt> excerpts) {

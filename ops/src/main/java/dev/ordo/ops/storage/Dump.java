@@ -42,7 +42,9 @@ final class Dump {
         for (long offset = shard.startOffset(); offset < shard.nextOffset(); ) {
             StoredShard.Stretch stretch = shard.read(offset);
             for (Span span : stretch.spans()) {
-                for (RecordCursor record = new RecordCursor(span); record.next(); ) {
+                RecordCursor record = new RecordCursor(span);
+                record.skipTo(offset);
+                while (record.next()) {
                     writer.write(label, span.timestamp(), record);
                     writer.writeByte('\n');
                     json.write(writer.array(), 0, writer.size());

@@ -20,5 +20,7 @@ public enum Service {
     /** Which groups a broker leads, and how they are doing. */
     CENSUS,
     /** Word that a broker has trouble with its disk, or is about to stop. */
-    CONDITION
+    CONDITION,
+    /** What time a broker takes it to be. */
+    CLOCK
 }

@@ -33,6 +33,7 @@ public final class Linux {
 
     private static final int O_RDWR = 2;
     private static final int FALLOC_FL_KEEP_SIZE = 1;
+    private static final int FALLOC_FL_PUNCH_HOLE = 2;
     private static final int POSIX_FADV_DONTNEED = 4;
     private static final int SYNC_FILE_RANGE_WRITE = 2;
     private static final int MADV_DONTNEED = 4;
@@ -66,6 +67,16 @@ public final class Linux {
                 } while (error == EINTR);
                 return error == EOPNOTSUPP ? 0 : error;
             });
+        }
+    }
+
+    /** Gives up the disk blocks of a range, which then reads as zeros, where the file system can. */
+    public static void deallocate(Path file, long from, long to) {
+        if (C != null) {
+            advise(
+                    C,
+                    file,
+                    descriptor -> C.fallocate(descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, from, to - from));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.ordo.storage.log;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * Where a log's offsets are at one moment.
@@ -9,25 +10,35 @@ import java.util.List;
  * @param segments in order, with no gap between them
  * @param patches second copies of ranges that were found damaged, oldest first. Committed records are the same wherever
  *     they come from, so any intact copy will do
+ * @param startOffset asked anew each time: a trim can take files away under a read, and that is no damage
  */
-record LogContent(List<Segment> segments, List<Segment> patches) {
+record LogContent(List<Segment> segments, List<Segment> patches, LongSupplier startOffset) {
     /** See {@link ShardLog#read}. */
     List<Excerpt> read(long offset, long endOffset, int maxBytes) {
+        requireKept(offset);
         Page page = new Page(offset, maxBytes);
         gather(page, endOffset);
         if (page.isEmpty() && offset < endOffset) {
+            requireKept(offset);
             holdersOf(offset).forEach(holder -> holder.explain(offset));
             gather(page, endOffset); // It may have been the index that was wrong.
             if (page.isEmpty()) {
-                throw new DamagedRangeException(
-                        offset,
-                        damage().stream()
-                                .filter(range -> range.contains(offset))
-                                .findFirst()
-                                .orElse(new OffsetRange(offset, offset + 1)));
+                OffsetRange damaged = damage().stream()
+                        .filter(range -> range.contains(offset))
+                        .findFirst()
+                        .orElse(new OffsetRange(offset, offset + 1));
+                requireKept(offset);
+                throw new DamagedRangeException(offset, damaged);
             }
         }
         return page.excerpts();
+    }
+
+    private void requireKept(long offset) {
+        long start = startOffset.getAsLong();
+        if (offset < start) {
+            throw new TrimmedException(offset, start);
+        }
     }
 
     /** What precedes damage is served. The read that starts at it reports it. */
@@ -71,6 +82,7 @@ record LogContent(List<Segment> segments, List<Segment> patches) {
                 .flatMap(patch -> patch.extent().offsets().without(patch.gaps()).stream())
                 .toList();
         return segment.gaps().stream()
+                .flatMap(gap -> gap.from(startOffset.getAsLong()).stream())
                 .flatMap(gap -> gap.without(patched).stream())
                 .toList();
     }
@@ -82,27 +94,71 @@ record LogContent(List<Segment> segments, List<Segment> patches) {
         return all;
     }
 
+    long bytes() {
+        return all().stream().mapToLong(Segment::bytes).sum();
+    }
+
+    /** See {@link ShardLog#offsetKeeping}. */
+    long offsetKeeping(long bytes) {
+        long start = startOffset.getAsLong();
+        long left = bytes;
+        for (int i = segments.size() - 1; i >= 0 && segments.get(i).extent().nextOffset() > start; i--) {
+            Extent extent = segments.get(i).extent();
+            int size = extent.endPosition() - extent.startPosition();
+            if (size >= left) {
+                return Math.max(start, segments.get(i).offsetBefore((int) (extent.endPosition() - left)));
+            }
+            left -= size;
+        }
+        return start;
+    }
+
     /** See {@link ShardLog#offsetAt}. */
-    long offsetAt(long timestamp, long startOffset, long endOffset) {
+    long offsetAt(long timestamp, long endOffset) {
         List<Segment> timed =
                 segments.stream().filter(segment -> !segment.extent().isHole()).toList();
         int found = timestamp == Long.MIN_VALUE
                 ? 0
                 : Sorted.firstAbove(timed.size(), i -> timed.get(i).extent().lastTimestamp(), timestamp - 1);
-        long offset = found == 0 ? startOffset : timed.get(found - 1).extent().nextOffset();
+        long offset = Math.max(
+                startOffset.getAsLong(),
+                found == 0 ? 0 : timed.get(found - 1).extent().nextOffset());
         long hint = found == timed.size() ? offset : timed.get(found).index().offsetBefore(timestamp);
         // The index is believed only if the record that it points to is indeed older.
-        if (hint > offset && hint < endOffset && read(hint, endOffset, 0).get(0).timestamp() < timestamp) {
-            offset = hint;
-        }
-        while (offset < endOffset) {
-            for (Excerpt excerpt : read(offset, endOffset, SparseIndex.SPAN_BYTES)) {
-                if (excerpt.timestamp() >= timestamp) {
-                    return offset;
+        return skipOlder(
+                timestamp, hint > offset && hint < endOffset && isOlder(hint, timestamp) ? hint : offset, endOffset);
+    }
+
+    private boolean isOlder(long offset, long timestamp) {
+        Page page = new Page(offset, 0);
+        gather(page, offset + 1);
+        return !page.isEmpty() && page.excerpts().get(0).timestamp() < timestamp;
+    }
+
+    /** Damage is passed if an older record follows it. Otherwise the answer may lie within it. */
+    private long skipOlder(long timestamp, long from, long endOffset) {
+        DamagedRangeException doubt = null;
+        long offset = from;
+        for (boolean older = true; older && offset < endOffset; ) {
+            try {
+                for (Excerpt excerpt : read(offset, endOffset, SparseIndex.SPAN_BYTES)) {
+                    older = excerpt.timestamp() < timestamp;
+                    if (older) {
+                        offset = excerpt.nextOffset();
+                        doubt = null;
+                    }
                 }
-                offset = excerpt.nextOffset();
+            } catch (DamagedRangeException e) {
+                doubt = doubt == null ? e : doubt;
+                offset = e.range().end();
+            } catch (TrimmedException e) {
+                doubt = null;
+                offset = e.startOffset();
             }
         }
-        return endOffset;
+        if (doubt != null) {
+            throw doubt;
+        }
+        return offset;
     }
 }

@@ -19,7 +19,8 @@ public final class LogInspection {
     private LogInspection(Path replicaDirectory, Manifest manifest) {
         this.replicaDirectory = replicaDirectory;
         this.manifest = manifest;
-        content = new LogContent(segments(manifest.extents()), segments(patches(replicaDirectory)));
+        content = new LogContent(
+                segments(manifest.extents()), segments(patches(replicaDirectory)), manifest::startOffset);
     }
 
     /** The log that {@link ShardLog#open} would find. */
@@ -27,10 +28,13 @@ public final class LogInspection {
         return new LogInspection(replicaDirectory, manifest == null ? Manifest.EMPTY : Manifest.decode(manifest));
     }
 
-    /** Whatever the segments hold, for a replica that lost its manifest. Reads them all. */
+    /** Whatever the segments hold, for a replica that lost its manifest. What precedes that counts as trimmed. Reads them all. */
     public static LogInspection salvaged(Path replicaDirectory) {
-        return new LogInspection(
-                replicaDirectory, Salvage.find(replicaDirectory, Long.MAX_VALUE, patches(replicaDirectory), () -> {}));
+        List<Extent> extents = Salvage.find(replicaDirectory, Long.MAX_VALUE, patches(replicaDirectory), () -> {})
+                .extents();
+        long start =
+                !extents.isEmpty() && extents.get(0).isHole() ? extents.get(0).nextOffset() : 0;
+        return new LogInspection(replicaDirectory, new Manifest(start, extents));
     }
 
     public long startOffset() {
@@ -41,11 +45,15 @@ public final class LogInspection {
         return manifest.nextOffset();
     }
 
-    /** The bytes of the log's segments and patches. */
+    /** The bytes of the log's records and patches. */
     public long bytes() {
-        return content.all().stream()
-                .mapToLong(segment -> segment.extent().endPosition())
+        long trimmed = content.segments().stream()
+                .filter(segment -> segment.extent().firstOffset() < startOffset())
+                .mapToLong(segment -> Math.max(
+                        0,
+                        segment.positionBefore(startOffset()) - segment.extent().startPosition()))
                 .sum();
+        return content.bytes() - trimmed;
     }
 
     /** As {@link ShardLog#read}. */

@@ -6,13 +6,17 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Which segments make up a log, and where each ends. It names local files, so it means nothing on another replica. */
+/**
+ * Which segments make up a log, and where each ends. It names local files, so it means nothing on another replica.
+ *
+ * @param startOffset what lies before it is trimmed, though the first segment may begin earlier
+ */
 record Manifest(long startOffset, List<Extent> extents) {
     static final Manifest EMPTY = new Manifest(0, List.of());
 
     private static final int FORMAT = 1;
     private static final int HEADER_BYTES = 12;
-    private static final int EXTENT_BYTES = 36;
+    private static final int EXTENT_BYTES = 40;
 
     static Manifest decode(byte[] bytes) {
         ByteBuffer source = ByteBuffer.wrap(bytes);
@@ -27,7 +31,12 @@ record Manifest(long startOffset, List<Extent> extents) {
         List<Extent> extents = new ArrayList<>();
         while (source.hasRemaining()) {
             extents.add(new Extent(
-                    source.getLong(), source.getLong(), source.getLong(), source.getInt(), source.getLong()));
+                    source.getLong(),
+                    source.getLong(),
+                    source.getLong(),
+                    source.getInt(),
+                    source.getInt(),
+                    source.getLong()));
         }
         return new Manifest(startOffset, extents);
     }
@@ -39,6 +48,7 @@ record Manifest(long startOffset, List<Extent> extents) {
             target.putLong(extent.segmentId())
                     .putLong(extent.firstOffset())
                     .putLong(extent.nextOffset())
+                    .putInt(extent.startPosition())
                     .putInt(extent.endPosition())
                     .putLong(extent.lastTimestamp());
         }

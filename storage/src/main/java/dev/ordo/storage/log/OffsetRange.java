@@ -2,6 +2,7 @@ package dev.ordo.storage.log;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Offsets from {@code start} up to, but not including, {@code end}. Never empty. */
 public record OffsetRange(long start, long end) {
@@ -13,6 +14,11 @@ public record OffsetRange(long start, long end) {
 
     public boolean contains(long offset) {
         return start <= offset && offset < end;
+    }
+
+    /** What a trim before an offset leaves of this range. */
+    public Optional<OffsetRange> from(long offset) {
+        return offset < end ? Optional.of(new OffsetRange(Math.max(start, offset), end)) : Optional.empty();
     }
 
     /** What is left of this range without some others, in order. */

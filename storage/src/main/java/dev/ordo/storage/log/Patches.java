@@ -5,6 +5,7 @@ import dev.ordo.storage.file.ChecksummedFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,13 +43,13 @@ public final class Patches {
                 .extents();
     }
 
-    /** The patches for a log that ends at an offset. The others are unlisted for good, since their numbers are used again. */
-    static List<Extent> recover(Path replicaDirectory, long nextOffset) {
+    /** The patches for a log between two offsets. The others are unlisted for good, since their numbers are used again. */
+    static List<Extent> recover(Path replicaDirectory, long startOffset, long nextOffset) {
         List<Extent> kept = List.of();
         try {
             List<Extent> stored = load(replicaDirectory);
             kept = stored.stream()
-                    .filter(extent -> extent.firstOffset() < nextOffset)
+                    .filter(extent -> extent.nextOffset() > startOffset && extent.firstOffset() < nextOffset)
                     .toList();
             if (kept.equals(stored)) {
                 return kept;
@@ -84,9 +85,26 @@ public final class Patches {
             List<Segment> longer = new ArrayList<>(listed);
             longer.addAll(draft.segments());
             draft.replace(List.of());
-            file.store(new Mark(0, longer, false, requireOpen).force());
-            listed = longer;
+            list(longer);
         }
+    }
+
+    /** Deletes the patches that hold only trimmed records. */
+    void dropBefore(long offset) {
+        Predicate<Segment> trimmed = patch -> patch.extent().nextOffset() <= offset;
+        // Asked without the lock, which a repair holds while it waits for disk space.
+        if (listed.stream().anyMatch(trimmed)) {
+            synchronized (this) {
+                List<Segment> before = listed;
+                list(before.stream().filter(trimmed.negate()).toList());
+                before.stream().filter(trimmed).forEach(patch -> patch.files().delete());
+            }
+        }
+    }
+
+    private void list(List<Segment> patches) {
+        file.store(new Mark(() -> 0, 0, patches, false, requireOpen).force());
+        listed = patches;
     }
 
     synchronized void close() {

@@ -2,8 +2,13 @@ package dev.ordo.storage.log;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Non-empty segments with no gap between them, of which only the last can grow. One thread at a time changes it. */
+/**
+ * Non-empty segments with no gap after the log's start, of which only the last can grow. One thread at a time changes its
+ * end, and another may free its beginning.
+ */
 final class SegmentChain {
     private final SegmentDirectory directory;
 
@@ -20,36 +25,55 @@ final class SegmentChain {
     }
 
     void append(Excerpt excerpt) {
-        if (!segments.isEmpty()) {
-            Segment last = segments.get(segments.size() - 1);
-            long end = (long) last.extent().endPosition() + excerpt.payload().remaining();
-            if (last.files().isWritable() && end < directory.segmentBytes()) {
-                if (last.append(excerpt)) {
-                    return;
-                }
-                last.seal();
-                last.survey();
-            }
-            last.seal();
+        Segment last = last();
+        if (last == null || !last.append(excerpt, directory.segmentBytes())) {
+            add(List.of(directory.create(excerpt)));
         }
-        add(directory.create(excerpt));
     }
 
     void appendHole(OffsetRange offsets) {
         seal();
-        add(directory.createHole(offsets));
+        add(List.of(directory.createHole(offsets)));
     }
 
-    private void add(Segment segment) {
+    /** The chain must be sealed. */
+    synchronized void add(List<Segment> more) {
         List<Segment> longer = new ArrayList<>(segments);
-        longer.add(segment);
+        longer.addAll(more);
         segments = longer;
     }
 
     void seal() {
-        if (!segments.isEmpty()) {
-            segments.get(segments.size() - 1).seal();
+        Segment last = last();
+        if (last != null) {
+            last.seal();
         }
+    }
+
+    private @Nullable Segment last() {
+        List<Segment> known = segments;
+        return known.isEmpty() ? null : known.get(known.size() - 1);
+    }
+
+    /** Frees the records before an offset, and says whether it got through them. */
+    boolean freeBefore(long offset) {
+        boolean done = true;
+        List<Segment> deleted = new ArrayList<>();
+        for (Segment segment : segments) {
+            if (done && segment.extent().firstOffset() < offset) {
+                done = segment.freeBefore(offset);
+                if (done && segment.extent().nextOffset() <= offset) {
+                    deleted.add(segment);
+                }
+            }
+        }
+        remove(Set.copyOf(deleted));
+        return done;
+    }
+
+    private synchronized void remove(Set<Segment> deleted) {
+        segments =
+                segments.stream().filter(segment -> !deleted.contains(segment)).toList();
     }
 
     /** Seals the chain and returns the parts of its segments within {@code [from, to)}. */
@@ -62,7 +86,7 @@ final class SegmentChain {
                 .toList();
     }
 
-    void replace(List<Segment> replacement) {
+    synchronized void replace(List<Segment> replacement) {
         segments = replacement;
     }
 }

@@ -68,11 +68,10 @@ final class SegmentDirectory {
         Disk.createDirectories(Disk.parent(folder));
         Segment segment = new Segment(SegmentFiles.create(folder, segmentBytes), Extent.before(id, first), watcher);
         try {
-            if (!segment.append(first)) {
+            if (!segment.append(first, Long.MAX_VALUE)) {
                 throw new IllegalStateException("the new segment " + folder + " cannot be written");
             }
         } catch (RuntimeException e) {
-            segment.seal();
             segment.files().delete();
             throw e;
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One segment's directory through its life: written, forced now and then, sealed, and then only read. */
+/** One segment's directory through its life: written, forced now and then, sealed, only read, and at last deleted. */
 final class SegmentFiles {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentFiles.class);
 
@@ -30,6 +30,12 @@ final class SegmentFiles {
 
     /** The index file is written in place, so a read beside a write would take it for damaged. */
     private final Object usingIndexFile = new Object();
+
+    /** Guarded by {@link #usingIndexFile}. */
+    private boolean deleted;
+
+    /** A trim ends the writing from another thread than the one that appends. */
+    private final Object endingWrites = new Object();
 
     // Guarded by this, which appends never take.
     private int forcedPosition;
@@ -81,31 +87,40 @@ final class SegmentFiles {
         return writer != null;
     }
 
-    /** Appends an excerpt and returns the position after it, or {@link SegmentWriter#HARMED}. */
-    int append(Excerpt excerpt) {
+    /** Appends an excerpt and returns the bytes that it takes; null if the file has been harmed and can take no more. */
+    SparseIndex.@Nullable Range append(Excerpt excerpt) {
         SegmentWriter open = writer;
         if (open == null) {
             throw new IllegalStateException(directory + " is sealed");
         }
         int start = open.append(excerpt);
         if (start == SegmentWriter.HARMED) {
-            return start;
+            return null;
         }
         int end = open.end();
         requireNonNull(unsavedIndex).add(excerpt, start, end);
-        return end;
+        return new SparseIndex.Range(start, end);
     }
 
     /** Ends writing for good. The records are not forced. */
     void seal(int endPosition) {
-        SegmentWriter open = writer;
-        if (open != null) {
-            open.close();
-            try {
-                cutAt(endPosition);
-                replaceIndex(requireNonNull(unsavedIndex));
-            } finally {
-                writer = null;
+        endWrites(() -> {
+            cutAt(endPosition);
+            replaceIndex(requireNonNull(unsavedIndex));
+        });
+    }
+
+    /** Unmaps the file and then runs a last step, unless writing has ended before. */
+    private void endWrites(Runnable lastStep) {
+        synchronized (endingWrites) {
+            SegmentWriter open = writer;
+            if (open != null) {
+                open.close();
+                try {
+                    lastStep.run();
+                } finally {
+                    writer = null;
+                }
             }
         }
     }
@@ -176,7 +191,7 @@ final class SegmentFiles {
     SparseIndex loadIndex() {
         synchronized (usingIndexFile) {
             SparseIndex index = unsavedIndex;
-            if (index == null) {
+            if (index == null && !deleted) {
                 index = indexFile.load().map(SparseIndex::decode).orElse(null);
                 savedIndex = new WeakReference<>(index);
             }
@@ -187,7 +202,7 @@ final class SegmentFiles {
     void replaceIndex(SparseIndex index) {
         synchronized (usingIndexFile) {
             unsavedIndex = index;
-            if (readOnly || !Files.isDirectory(directory)) {
+            if (readOnly || deleted || !Files.isDirectory(directory)) {
                 return;
             }
             try {
@@ -202,6 +217,11 @@ final class SegmentFiles {
     }
 
     void delete() {
+        endWrites(() -> {}); // A file keeps its blocks for as long as it is mapped.
+        synchronized (usingIndexFile) {
+            // A reader that is late must not put an index into the folder while that is being emptied.
+            deleted = true;
+        }
         Disk.deleteTree(directory);
     }
 }

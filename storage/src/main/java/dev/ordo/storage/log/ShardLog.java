@@ -4,24 +4,26 @@ import dev.ordo.storage.RecentBytes;
 import dev.ordo.storage.file.Disk;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The committed records of one replica. Appends are not durable by themselves: a checkpoint stores the manifest of a
- * forced {@link Mark}, a restart opens the log as of that manifest, and the journal replays the rest.
+ * forced {@link Mark}, a restart opens the log as of that manifest, and the journal replays the rest. A {@link #trim}
+ * likewise counts at once, but changes no file until a stored manifest has it: see {@link #reclaim}.
  *
  * <p>{@link #append}, {@link #mark} and {@link #adopt} belong to the apply thread. Any thread may call the others, and
  * readers never take the lock that those three hold.
  */
 public final class ShardLog implements AutoCloseable {
-    private volatile long startOffset;
+    private final AtomicLong startOffset;
     private final SegmentChain chain;
     private final Staging staging;
     private final Patches patches;
+    private final Reclamation reclamation;
     private final RecentExcerpts recent;
     private volatile Consumer<Damage> watcher = damage -> {};
 
@@ -32,11 +34,11 @@ public final class ShardLog implements AutoCloseable {
     private volatile boolean closed;
 
     private ShardLog(Path replicaDirectory, ShardLogOptions options, RecentBytes memory, Manifest live) {
-        startOffset = live.startOffset();
+        startOffset = new AtomicLong(live.startOffset());
         nextOffset = live.nextOffset();
         recent = new RecentExcerpts(memory);
         Manifest staged = Staging.recover(replicaDirectory, live);
-        List<Extent> patched = Patches.recover(replicaDirectory, live.nextOffset());
+        List<Extent> patched = Patches.recover(replicaDirectory, live.startOffset(), live.nextOffset());
         List<Extent> kept = Stream.of(live.extents(), staged.extents(), patched)
                 .flatMap(List::stream)
                 .toList();
@@ -44,8 +46,8 @@ public final class ShardLog implements AutoCloseable {
                 new SegmentDirectory(replicaDirectory, options, kept, damage -> watcher.accept(damage));
         patches = new Patches(replicaDirectory, directory, patched, this::requireOpen);
         chain = new SegmentChain(directory, live);
-        staging =
-                new Staging(replicaDirectory, new SegmentChain(directory, staged), this::nextOffset, this::requireOpen);
+        staging = new Staging(replicaDirectory, directory, staged, this::nextOffset, this::requireOpen);
+        reclamation = new Reclamation(chain, staging, patches, live);
     }
 
     /**
@@ -71,7 +73,7 @@ public final class ShardLog implements AutoCloseable {
     }
 
     public long startOffset() {
-        return startOffset;
+        return startOffset.get();
     }
 
     public long nextOffset() {
@@ -105,29 +107,49 @@ public final class ShardLog implements AutoCloseable {
     }
 
     /**
-     * Drops the records before an offset, which may be inside an excerpt. Does no I/O, and nothing at all if the log starts
-     * there or later. The files go once a checkpoint no longer lists them.
+     * Drops the records before an offset, which may be inside an excerpt. Never waits, and does nothing if the log starts
+     * there or later.
      *
      * @throws IllegalArgumentException if the offset is beyond {@link #nextOffset}
      */
-    public synchronized void trim(long before) {
-        requireOpen();
+    public void trim(long before) {
         if (before > nextOffset) {
             throw new IllegalArgumentException("the log ends at " + nextOffset + " and cannot start at " + before);
         }
-        startOffset = Math.max(startOffset, before);
+        startOffset.accumulateAndGet(before, Math::max);
+    }
+
+    /** Whether trimmed records still take disk space. */
+    public boolean awaitsReclaim() {
+        return startOffset() > reclamation.doneBefore();
+    }
+
+    /**
+     * Frees the disk space of what a manifest counts as trimmed. That manifest must be durable, and no mark may be being
+     * forced. Appends go on meanwhile, in a new segment if the trim has reached theirs.
+     */
+    public void reclaim(byte[] manifest) {
+        reclamation.freeBefore(Manifest.decode(manifest).startOffset());
+    }
+
+    /** About how much disk space the records take, with those that await {@link #reclaim}. Does no I/O. */
+    public long bytes() {
+        return content().bytes();
     }
 
     /** The log as it is now. Does no I/O. */
     public synchronized Mark mark() {
         requireOpen();
         recent.shrink();
-        return new Mark(startOffset, chain.segments(), !keepRecent, this::requireOpen);
+        return new Mark(this::startOffset, nextOffset, chain.segments(), !keepRecent, this::requireOpen);
     }
 
-    /** Like {@link #read}, but from memory only, so an event loop may call it. Null if the offset is not there. */
+    /** Like {@link #read}, but from memory only, so an event loop may call it. Null if the offset is not there, or trimmed. */
     public @Nullable List<Excerpt> readRecent(long offset, int maxBytes) {
-        long end = endOfRead(offset);
+        long end = endOfRead();
+        if (offset < startOffset()) {
+            return null;
+        }
         return offset >= end ? List.of() : recent.read(offset, end, maxBytes);
     }
 
@@ -135,10 +157,11 @@ public final class ShardLog implements AutoCloseable {
      * Reads whole excerpts from disk: the one that holds an offset, whatever its size, and then as many as keep the
      * payloads within {@code maxBytes}. Empty at or past the tail.
      *
+     * @throws TrimmedException if the offset is before the start. The first excerpt itself may begin before that
      * @throws DamagedRangeException if the first of them is damaged. Damage further on only ends the list early
      */
     public List<Excerpt> read(long offset, int maxBytes) {
-        long end = endOfRead(offset);
+        long end = endOfRead();
         try {
             return content().read(offset, end, maxBytes);
         } catch (DamagedRangeException e) {
@@ -148,21 +171,31 @@ public final class ShardLog implements AutoCloseable {
     }
 
     LogContent content() {
-        return new LogContent(chain.segments(), patches.segments());
+        return new LogContent(chain.segments(), patches.segments(), this::startOffset);
     }
 
-    private long endOfRead(long offset) {
+    private long endOfRead() {
         requireOpen();
-        if (offset < startOffset) {
-            throw new IllegalArgumentException("offset " + offset + " is before the log's start, " + startOffset);
-        }
         return nextOffset;
     }
 
-    /** The first offset with this timestamp or a later one, or the next offset if there is none. Reads from disk. */
+    /**
+     * The first offset with this timestamp or a later one, or the next offset if there is none. Reads from disk.
+     *
+     * @throws DamagedRangeException if damage may hide it. All records before the exception's offset are older
+     */
     public long offsetAt(long timestampMillis) {
-        long end = endOfRead(startOffset);
-        return content().offsetAt(timestampMillis, startOffset, end);
+        long end = endOfRead();
+        return Math.max(Math.min(end, content().offsetAt(timestampMillis, end)), startOffset());
+    }
+
+    /**
+     * The last offset between two excerpts from which the log holds this many bytes, at least one, as they are stored. The
+     * start offset if it holds fewer. Reads from disk.
+     */
+    public long offsetKeeping(long bytes) {
+        long end = endOfRead();
+        return Math.min(end, content().offsetKeeping(bytes));
     }
 
     /** The watcher hears of damage on the thread that found it, perhaps more than once, and must not block. */
@@ -187,21 +220,20 @@ public final class ShardLog implements AutoCloseable {
 
     /**
      * Makes the log end exactly at an offset between two excerpts, by taking over staged segments, or by dropping its
-     * own end. No file that the last checkpoint lists is changed, so that checkpoint stays valid until the next.
+     * own end, and trims it as far as {@link Staging#trim} says. No file that the last checkpoint lists is changed, so that
+     * checkpoint stays valid until the next.
      *
      * @throws IllegalStateException if the offset is beyond {@link Staging#nextOffset}
      */
     public synchronized void adopt(long nextOffset) {
         requireOpen();
         long end = this.nextOffset;
-        if (nextOffset < startOffset) {
-            throw new IllegalArgumentException("the log starts at " + startOffset + " and cannot end at " + nextOffset);
-        }
         if (nextOffset > end) {
             chain.seal();
-            List<Segment> joined = new ArrayList<>(chain.segments());
-            joined.addAll(staging.take(end, nextOffset));
-            chain.replace(joined);
+            List<Segment> taken = staging.take(end, nextOffset);
+            // Before the end moves, or a reader could take the trimmed offsets in between for damage.
+            trimAsStaged(nextOffset);
+            chain.add(taken);
             recent.clear();
             this.nextOffset = nextOffset;
             if (!damage().isEmpty()) {
@@ -209,10 +241,16 @@ public final class ShardLog implements AutoCloseable {
             }
         } else if (nextOffset < end) {
             List<Segment> shorter = chain.sealedWithin(0, nextOffset);
+            startOffset.accumulateAndGet(nextOffset, Math::min);
             this.nextOffset = nextOffset;
             chain.replace(shorter);
             recent.clear();
         }
+        trimAsStaged(nextOffset);
+    }
+
+    private void trimAsStaged(long end) {
+        startOffset.accumulateAndGet(Math.min(staging.startOffset(), end), Math::max);
     }
 
     public boolean isOpen() {
@@ -227,7 +265,12 @@ public final class ShardLog implements AutoCloseable {
 
     /** Seals the segments that are being written. Forces nothing: what no checkpoint lists is dropped at the next open. */
     @Override
-    public synchronized void close() {
+    public void close() {
+        reclamation.end();
+        closeFiles();
+    }
+
+    private synchronized void closeFiles() {
         closed = true;
         recent.clear();
         try {

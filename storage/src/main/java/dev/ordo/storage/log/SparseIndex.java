@@ -77,6 +77,12 @@ final class SparseIndex {
         return new Range(from, beyond < count ? (int) get(beyond, POSITION) : end);
     }
 
+    /** The span that holds a position. */
+    synchronized Range spanAt(int position) {
+        int span = lastAtMost(POSITION, position);
+        return span < 0 ? new Range(0, 0) : spansFrom(get(span, OFFSET), 0);
+    }
+
     /** Whether a read of an excerpt would look at the bytes {@code [from, to)}, where it is. */
     boolean finds(Excerpt excerpt, int from, int to) {
         Range first = spansFrom(excerpt.firstOffset(), 0);

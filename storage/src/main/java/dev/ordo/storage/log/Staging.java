@@ -15,6 +15,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Excerpts copied from a peer, which wait beside the live log until {@link ShardLog#adopt} takes them. One copier at a
  * time uses it, while the live log may still grow. What was forced outlives the attempt, and a restart.
+ *
+ * <p>It continues the live log, unless the peer has trimmed past the end of that. Then it begins where the peer's log does.
  */
 public final class Staging {
     private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
@@ -27,11 +29,23 @@ public final class Staging {
     /** Segments that an adoption did not need. The stored manifest still lists them, so they go when it does. */
     private final List<Segment> leftOver = new ArrayList<>();
 
-    Staging(Path replicaDirectory, SegmentChain chain, LongSupplier liveNextOffset, Runnable requireOpen) {
+    /** What the peers have trimmed, as far as the copier has heard. */
+    private volatile long startOffset;
+
+    /** Whether the stored manifest names segments that are now the live log's. */
+    private volatile boolean listsTaken;
+
+    Staging(
+            Path replicaDirectory,
+            SegmentDirectory directory,
+            Manifest recovered,
+            LongSupplier liveNextOffset,
+            Runnable requireOpen) {
         this.file = fileIn(replicaDirectory);
-        this.chain = chain;
         this.liveNextOffset = liveNextOffset;
         this.requireOpen = requireOpen;
+        chain = new SegmentChain(directory, recovered);
+        startOffset = recovered.startOffset();
     }
 
     static ChecksummedFile fileIn(Path replicaDirectory) {
@@ -48,7 +62,10 @@ public final class Staging {
             }
             Set<Long> liveIds = live.extents().stream().map(Extent::segmentId).collect(Collectors.toSet());
             boolean adopted = staged.extents().stream().map(Extent::segmentId).anyMatch(liveIds::contains);
-            if (!adopted && staged.startOffset() <= live.nextOffset() && live.nextOffset() < staged.nextOffset()) {
+            long needed = Math.max(live.nextOffset(), staged.startOffset());
+            if (!adopted
+                    && needed < staged.nextOffset()
+                    && staged.extents().get(0).firstOffset() <= needed) {
                 return staged;
             }
         } catch (DamagedDataException e) {
@@ -67,18 +84,55 @@ public final class Staging {
     /** Where the copy should go on. What is staged is dropped if it no longer continues the live log. */
     public synchronized long nextOffset() {
         requireOpen.run();
-        long live = liveNextOffset.getAsLong();
-        if (!chain.segments().isEmpty() && (stagedEnd() < live || stagedStart() > live)) {
-            chain.seal();
-            leftOver.addAll(chain.segments());
-            chain.replace(List.of());
-            forget(file);
-            deleteLeftOver();
+        long needed = firstNeeded();
+        if (!chain.segments().isEmpty()
+                && (stagedEnd() <= startOffset || stagedEnd() < needed || stagedStart() > needed)) {
+            dropAll();
         }
-        return chain.segments().isEmpty() ? live : stagedEnd();
+        return chain.segments().isEmpty() ? needed : stagedEnd();
     }
 
-    /** Adds the excerpt that follows what is staged. The first may start anywhere up to the end of the live log. */
+    private long firstNeeded() {
+        return Math.max(liveNextOffset.getAsLong(), startOffset);
+    }
+
+    /** Notes that a peer's log starts at an offset, and returns {@link #nextOffset}. An adoption trims the live log alike. */
+    public synchronized long trim(long before) {
+        startOffset = Math.max(startOffset, before);
+        return nextOffset();
+    }
+
+    long startOffset() {
+        return startOffset;
+    }
+
+    /** Leaves no trimmed records staged, and no stored manifest that names what the live log is about to free. */
+    void dropBefore(long offset) {
+        List<Segment> staged = chain.segments();
+        // Asked without the lock, which a copier holds while it waits for disk space.
+        if (listsTaken
+                || (!staged.isEmpty() && staged.get(staged.size() - 1).extent().nextOffset() <= offset)) {
+            synchronized (this) {
+                trim(offset);
+                if (listsTaken) {
+                    unlist();
+                }
+            }
+        }
+    }
+
+    private void dropAll() {
+        leftOver.addAll(chain.segments());
+        chain.replace(List.of());
+        unlist();
+    }
+
+    private void unlist() {
+        forget(file);
+        deleteLeftOver();
+    }
+
+    /** Adds the excerpt that follows what is staged. The first may start anywhere up to {@link #nextOffset}. */
     public synchronized void append(Excerpt excerpt) {
         requireNext(excerpt.firstOffset());
         chain.append(excerpt);
@@ -92,7 +146,7 @@ public final class Staging {
 
     private void requireNext(long offset) {
         requireOpen.run();
-        if (chain.segments().isEmpty() ? offset > liveNextOffset.getAsLong() : offset != stagedEnd()) {
+        if (chain.segments().isEmpty() ? offset > firstNeeded() : offset != stagedEnd()) {
             throw new IllegalArgumentException(
                     "the copy must go on at offset %d, not %d".formatted(nextOffset(), offset));
         }
@@ -102,17 +156,20 @@ public final class Staging {
     public synchronized void force() {
         requireOpen.run();
         if (!chain.segments().isEmpty()) {
-            file.store(new Mark(stagedStart(), chain.segments(), true, requireOpen).force());
+            file.store(new Mark(() -> startOffset, stagedEnd(), chain.segments(), true, requireOpen).force());
             deleteLeftOver();
         }
     }
 
     /**
-     * Hands over the segments for {@code [from, to)} and empties the staging. Its stored manifest stays, so that after a
-     * crash before the next checkpoint the same segments can be adopted again.
+     * Hands over the segments for what is not trimmed of {@code [from, to)}, and empties the staging. Its stored manifest
+     * stays, so that after a crash before the next checkpoint the same segments can be adopted again.
      */
     synchronized List<Segment> take(long from, long to) {
-        if (chain.segments().isEmpty() || stagedStart() > from || stagedEnd() < to) {
+        if (startOffset >= to) {
+            return List.of();
+        }
+        if (chain.segments().isEmpty() || stagedStart() > Math.max(from, startOffset) || stagedEnd() < to) {
             throw new IllegalStateException("offsets [%d, %d) are not staged".formatted(from, to));
         }
         List<Segment> taken = chain.sealedWithin(from, to);
@@ -121,6 +178,7 @@ public final class Staging {
                 .filter(segment -> !takenFiles.contains(segment.files()))
                 .forEach(leftOver::add);
         chain.replace(List.of());
+        listsTaken = true;
         return taken;
     }
 
@@ -128,7 +186,9 @@ public final class Staging {
         chain.seal();
     }
 
+    /** The stored manifest has just been replaced or forgotten. */
     private void deleteLeftOver() {
+        listsTaken = false;
         leftOver.forEach(segment -> segment.files().delete());
         leftOver.clear();
     }

@@ -12,9 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param confirmsIndex whether the index that the segment had does so too
  */
 record Survey(List<OffsetRange> gaps, SparseIndex index, boolean confirmsIndex) {
-    static Survey of(Extent extent, ExcerptScan.Source source, @Nullable SparseIndex known) {
+    static Survey of(Extent extent, int fromPosition, ExcerptScan.Source source, @Nullable SparseIndex known) {
         ExcerptScan scan = new ExcerptScan(
-                source, new SparseIndex.Range(0, extent.endPosition()), extent.nextOffset(), ExcerptScan.WINDOW_BYTES);
+                source,
+                new SparseIndex.Range(fromPosition, extent.endPosition()),
+                extent.nextOffset(),
+                ExcerptScan.WINDOW_BYTES);
         List<OffsetRange> gaps = new ArrayList<>();
         SparseIndex index = new SparseIndex();
         boolean confirms = known != null;

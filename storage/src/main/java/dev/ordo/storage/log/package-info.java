@@ -2,7 +2,7 @@
  * The committed records of one shard, in segments that are each a Chronicle Queue. Read
  * {@link dev.ordo.storage.log.ShardLog} first.
  *
- * <p>The shard's apply thread appends, a checkpoint thread forces, a copier thread stages, and any thread reads. Only
+ * <p>The shard's apply thread appends, a checkpoint thread forces and reclaims, a copier thread stages, and any thread reads. Only
  * {@code SegmentWriter} touches Chronicle's mapping. Readers use plain file reads, so no close can pull memory from
  * under them.
  *

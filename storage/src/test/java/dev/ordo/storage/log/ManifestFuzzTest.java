@@ -10,7 +10,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ManifestFuzzTest {
     static Stream<byte[]> manifest() {
-        return Stream.of(new Manifest(0, List.of(new Extent(1, 0, 5, 9000, 7), new Extent(2, 5, 8, 9000, 9))).encode());
+        return Stream.of(
+                new Manifest(0, List.of(new Extent(1, 0, 5, 4500, 9000, 7), new Extent(2, 5, 8, 4500, 9000, 9)))
+                        .encode());
     }
 
     @MethodSource

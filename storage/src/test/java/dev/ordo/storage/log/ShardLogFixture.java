@@ -44,6 +44,7 @@ abstract class ShardLogFixture {
 
     void checkpoint() {
         checkpoint = log.mark().force();
+        log.reclaim(checkpoint);
     }
 
     static Excerpt excerpt(int number) {

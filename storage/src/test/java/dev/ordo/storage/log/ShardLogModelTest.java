@@ -9,7 +9,7 @@ import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever mix of appends, copies, checkpoints and restarts built a log, it is a prefix of the shard's history. */
+/** Whatever mix of appends, trims, copies, checkpoints and restarts built a log, it is a stretch of the shard's history. */
 class ShardLogModelTest extends ShardLogFixture {
     private final List<Excerpt> history = new ArrayList<>();
     private Random random;
@@ -18,6 +18,11 @@ class ShardLogModelTest extends ShardLogFixture {
     private int held;
 
     private int checkpointed;
+
+    /** Where the log starts, and where the checkpoint does. */
+    private long start;
+
+    private long checkpointedStart;
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
@@ -28,37 +33,63 @@ class ShardLogModelTest extends ShardLogFixture {
         for (int step = 0; step < 200; step++) {
             change();
             assertThat(log.nextOffset()).isEqualTo(at(held).firstOffset());
+            assertThat(log.startOffset()).isEqualTo(start);
             verifyRandomReads();
         }
-        assertThat(log.read(0, Integer.MAX_VALUE)).isEqualTo(history.subList(0, held));
+        new Scrub(bytes -> {}).check(log);
+        assertThat(log.damage()).isEmpty();
+        assertThat(log.read(start, Integer.MAX_VALUE)).isEqualTo(history.subList(numberOf(start), held));
     }
 
     private void change() {
         int dice = random.nextInt(100);
-        if (dice < 45) {
+        if (dice < 37) {
             log.keepRecent(random.nextInt(5) > 0);
             appendSome();
+        } else if (dice < 45) {
+            trimSome();
         } else if (dice < 62) {
             Mark mark = log.mark();
             checkpointed = held;
             appendSome();
+            if (random.nextInt(4) == 0) {
+                trimSome();
+            }
             checkpoint = mark.force();
+            checkpointedStart = Math.min(start, at(checkpointed).firstOffset());
+            if (random.nextInt(5) > 0) {
+                log.reclaim(checkpoint);
+            }
         } else if (dice < 72) {
             reopen();
             held = checkpointed;
+            start = checkpointedStart;
         } else if (dice < 90) {
-            int next = numberOf(log.staging().nextOffset());
-            appendSome();
-            for (int left = random.nextInt(40); left > 0; left--) {
-                log.staging().append(at(next++));
-            }
-            if (random.nextBoolean()) {
-                log.staging().force();
-            }
+            long next = log.staging().nextOffset();
+            copyFrom(random.nextInt(5) > 0 ? next : log.staging().trim(random.nextLong(next + 60)));
         } else {
-            held = Math.max(0, held - 2)
-                    + random.nextInt(numberOf(log.staging().nextOffset()) - Math.max(0, held - 2) + 1);
+            int least = Math.min(held, Math.max(numberOf(start) + 1, held - 2));
+            held = random.nextInt(least, numberOf(log.staging().nextOffset()) + 1);
+            start = Math.max(start, Math.min(log.staging().startOffset(), at(held).firstOffset()));
             log.adopt(at(held).firstOffset());
+        }
+    }
+
+    private void trimSome() {
+        long before =
+                random.nextInt(6) == 0 ? log.nextOffset() : Math.min(log.nextOffset(), start + random.nextInt(150));
+        log.trim(before);
+        start = before;
+    }
+
+    private void copyFrom(long offset) {
+        int next = numberOf(offset);
+        appendSome();
+        for (int left = random.nextInt(40); left > 0; left--) {
+            log.staging().append(at(next++));
+        }
+        if (random.nextBoolean()) {
+            log.staging().force();
         }
     }
 
@@ -70,7 +101,7 @@ class ShardLogModelTest extends ShardLogFixture {
 
     private void verifyRandomReads() {
         long offset = random.nextLong(
-                Math.max(0, log.nextOffset() - (random.nextBoolean() ? 20 : 9999)), log.nextOffset() + 1);
+                Math.max(start, log.nextOffset() - (random.nextBoolean() ? 20 : 9999)), log.nextOffset() + 1);
         int maxBytes = random.nextInt(random.nextBoolean() ? 1000 : 400_000);
         List<Excerpt> expected = new ArrayList<>();
         long bytes = 0;
@@ -88,9 +119,29 @@ class ShardLogModelTest extends ShardLogFixture {
         assertThat(log.offsetAt(time))
                 .isEqualTo(history.subList(0, held).stream()
                         .filter(excerpt -> excerpt.timestamp() >= time)
-                        .mapToLong(Excerpt::firstOffset)
+                        .mapToLong(excerpt -> Math.max(start, excerpt.firstOffset()))
                         .findFirst()
                         .orElse(log.nextOffset()));
+        verifySizeLimit(1 + maxBytes);
+    }
+
+    /** What is kept reaches the limit, and would not without its first excerpt. */
+    private void verifySizeLimit(int bytes) {
+        long offset = log.offsetKeeping(bytes);
+        int first = numberOf(offset);
+        if (offset > start) {
+            assertThat(offset).isEqualTo(at(first).firstOffset());
+            assertThat(storedBytesFrom(first)).isGreaterThanOrEqualTo(bytes);
+        }
+        assertThat(storedBytesFrom(Math.min(held, first + 1))).isLessThan(bytes);
+    }
+
+    private long storedBytesFrom(int number) {
+        return history.subList(number, held).stream()
+                .mapToLong(excerpt -> ExcerptFormat.aligned(ExcerptFormat.WORD_BYTES
+                        + ExcerptFormat.HEADER_BYTES
+                        + excerpt.payload().remaining()))
+                .sum();
     }
 
     private int numberOf(long offset) {

@@ -21,13 +21,14 @@ import java.util.stream.LongStream;
 /** Uses storage in the order in which a Raft replica does. Entry {@code n} is the record at offset {@code n - 1}. */
 final class Replica implements AutoCloseable {
     /** What a replica has promised to remember. */
-    record State(long lastIndex, long checkpointed, long term) {
-        static final State NEW = new State(0, 0, 0);
+    record State(long lastIndex, long checkpointed, long start, long term) {
+        static final State NEW = new State(0, 0, 0, 0);
 
         /** Whether this is a state that a replica passes through on its way from one to another. */
         boolean isBetween(State one, State other) {
             return isBetween(lastIndex, one.lastIndex, other.lastIndex)
                     && isBetween(checkpointed, one.checkpointed, other.checkpointed)
+                    && isBetween(start, one.start, other.start)
                     && isBetween(term, one.term, other.term);
         }
 
@@ -43,6 +44,7 @@ final class Replica implements AutoCloseable {
     private final CheckpointFile checkpoint;
     private final ShardLog log;
     private long checkpointed;
+    private long checkpointedStart;
 
     Replica(long number, Path folder, GroupLog entries) {
         this.number = number;
@@ -51,17 +53,23 @@ final class Replica implements AutoCloseable {
         log = ShardLog.open(
                 folder, OPTIONS, new RecentBytes(0), checkpoint.load().orElse(null));
         checkpointed = log.nextOffset();
+        checkpointedStart = log.startOffset();
     }
 
     State state() {
         return new State(
                 Math.max(checkpointed, entries.lastIndex()),
                 checkpointed,
+                checkpointedStart,
                 entries.vote().term());
     }
 
     long applied() {
         return log.nextOffset();
+    }
+
+    long start() {
+        return log.startOffset();
     }
 
     /** Reads everything back: the log, what is staged, and the journal's entries, which must go on where the log ends. */
@@ -70,13 +78,13 @@ final class Replica implements AutoCloseable {
         for (long index = entries.firstIndex(); index <= entries.lastIndex(); index++) {
             assertThat(entries.read(index)).as("entry %d", index).isEqualTo(data(index));
         }
-        assertThat(log.read(0, Integer.MAX_VALUE)).isEqualTo(records(applied()));
+        assertThat(log.read(start(), Integer.MAX_VALUE)).isEqualTo(records(applied()));
     }
 
     void verifyStaged() {
         long end = log.staging().nextOffset();
         log.adopt(end);
-        assertThat(log.read(0, Integer.MAX_VALUE)).isEqualTo(records(end));
+        assertThat(log.read(start(), Integer.MAX_VALUE)).isEqualTo(records(end));
     }
 
     void append(int count) {
@@ -100,37 +108,48 @@ final class Replica implements AutoCloseable {
         }
     }
 
+    void trim(long before) {
+        log.trim(before);
+    }
+
     /** Applying goes on between the mark and its force. */
     void checkpoint(long thenApplyThrough) {
         long marked = applied();
         Mark mark = log.mark();
         applyThrough(thenApplyThrough);
-        checkpoint.store(mark.force());
+        store(mark);
         checkpointed = marked;
         dropCheckpointedEntries();
+    }
+
+    private void store(Mark mark) {
+        byte[] manifest = mark.force();
+        checkpoint.store(manifest);
+        checkpointedStart = start();
+        log.reclaim(manifest);
     }
 
     void dropCheckpointedEntries() {
         entries.truncatePrefix(checkpointed + 1);
     }
 
-    void copyFromPeer(long endOffset) {
-        for (long offset = log.staging().nextOffset(); offset < endOffset; offset++) {
+    void copyFromPeer(long startOffset, long endOffset) {
+        for (long offset = log.staging().trim(startOffset); offset < endOffset; offset++) {
             log.staging().append(record(offset));
         }
         log.staging().force();
     }
 
-    void install(long endOffset) {
-        copyFromPeer(endOffset);
+    void install(long startOffset, long endOffset) {
+        copyFromPeer(startOffset, endOffset);
         log.adopt(endOffset);
-        checkpoint.store(log.mark().force());
+        store(log.mark());
         checkpointed = endOffset;
         entries.reset(endOffset + 1);
     }
 
     private List<Excerpt> records(long endOffset) {
-        return LongStream.range(0, endOffset).mapToObj(this::record).toList();
+        return LongStream.range(start(), endOffset).mapToObj(this::record).toList();
     }
 
     private Excerpt record(long offset) {

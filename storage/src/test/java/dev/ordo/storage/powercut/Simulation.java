@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -30,6 +31,9 @@ final class Simulation {
     private final Queue<Cut> cuts = new ConcurrentLinkedQueue<>();
     private volatile Path mountPoint;
     private long lastReplica;
+
+    /** Where the peers' copy of each log starts. */
+    private final Map<Long, Long> peerStarts = new HashMap<>();
 
     // Guarded by this, because the journal also forces on a thread of its own.
     private final Random cutRandom;
@@ -101,28 +105,39 @@ final class Simulation {
         long unapplied = random.nextLong(replica.applied(), now.lastIndex() + 1);
         long ahead = now.lastIndex() + 1 + random.nextInt(12);
         int dice = random.nextInt(100);
-        if (dice < 35) {
+        if (dice < 30) {
             int count = 1 + random.nextInt(5);
-            State next = new State(now.lastIndex() + count, now.checkpointed(), now.term());
+            State next = new State(now.lastIndex() + count, now.checkpointed(), now.start(), now.term());
             promise(acknowledged.with(number, next), () -> replica.append(count));
+        } else if (dice < 37) {
+            long before = Math.min(replica.applied(), replica.start() + random.nextInt(15));
+            promise(acknowledged, () -> replica.trim(before));
         } else if (dice < 55) {
             promise(acknowledged, () -> replica.applyThrough(unapplied));
         } else if (dice < 73) {
-            State next = new State(now.lastIndex(), replica.applied(), now.term());
+            State next = new State(now.lastIndex(), replica.applied(), replica.start(), now.term());
             promise(acknowledged.with(number, next), () -> replica.checkpoint(unapplied));
         } else if (dice < 78) {
-            State next = new State(now.lastIndex(), now.checkpointed(), now.term() + 1);
+            State next = new State(now.lastIndex(), now.checkpointed(), now.start(), now.term() + 1);
             promise(acknowledged.with(number, next), () -> replica.vote(next.term()));
         } else if (dice < 83) {
-            State next = new State(unapplied, now.checkpointed(), now.term());
+            State next = new State(unapplied, now.checkpointed(), now.start(), now.term());
             promise(acknowledged.with(number, next), () -> replica.dropEntriesAfter(unapplied));
         } else if (dice < 89) {
-            promise(acknowledged, () -> replica.copyFromPeer(ahead));
+            long peerStart = peerStart(number, ahead);
+            promise(acknowledged, () -> replica.copyFromPeer(peerStart, ahead));
         } else if (dice < 95) {
-            promise(acknowledged.with(number, new State(ahead, ahead, now.term())), () -> replica.install(ahead));
+            long peerStart = peerStart(number, ahead);
+            State next = new State(ahead, ahead, Math.max(replica.start(), Math.min(peerStart, ahead)), now.term());
+            promise(acknowledged.with(number, next), () -> replica.install(peerStart, ahead));
         } else {
             promise(acknowledged.without(number), () -> store.remove(number));
         }
+    }
+
+    private long peerStart(long number, long ahead) {
+        return peerStarts.merge(
+                number, random.nextInt(3) == 0 ? Math.max(0, ahead - random.nextInt(20)) : 0, Math::max);
     }
 
     private void promise(Promises next, Runnable operation) throws IOException {
