@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.ordo.ops.faults.cluster.Effect;
 import dev.ordo.ops.faults.history.Anomaly;
+import dev.ordo.ops.faults.history.Exercise;
 import dev.ordo.ops.faults.schedule.Fault;
 import java.time.Duration;
 import java.util.List;
@@ -18,8 +19,13 @@ import java.util.stream.Stream;
  * @param time spent under faults, without the start and the final reads
  */
 record Summary(
-        Duration time, Map<Fault, Long> faults, long acknowledged, Map<Effect, Long> effects, List<Anomaly> anomalies) {
-    static final Summary NOTHING = new Summary(Duration.ZERO, Map.of(), 0, Map.of(), List.of());
+        Duration time,
+        Map<Fault, Long> faults,
+        long acknowledged,
+        Map<Effect, Long> effects,
+        Map<Exercise, Long> exercised,
+        List<Anomaly> anomalies) {
+    static final Summary NOTHING = new Summary(Duration.ZERO, Map.of(), 0, Map.of(), Map.of(), List.of());
 
     Summary plus(Summary other) {
         return new Summary(
@@ -27,6 +33,7 @@ record Summary(
                 sum(faults, other.faults),
                 acknowledged + other.acknowledged,
                 sum(effects, other.effects),
+                sum(exercised, other.exercised),
                 Stream.concat(anomalies.stream(), other.anomalies.stream()).toList());
     }
 
@@ -40,6 +47,7 @@ record Summary(
                 %swhole-cluster power cuts  %d
                 acknowledged records      %,d
                 effects
+                %sexercised
                 %sanomalies                 %d
                 %s""",
                 time.toMillis() / 60_000.0,
@@ -48,6 +56,7 @@ record Summary(
                 faults.getOrDefault(Fault.POWER_CUT_ALL, 0L),
                 acknowledged,
                 rows(effects),
+                rows(exercised),
                 anomalies.size(),
                 anomalies.stream().map(anomaly -> "  " + anomaly + "\n").collect(joining()));
     }

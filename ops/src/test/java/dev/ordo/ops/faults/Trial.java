@@ -96,6 +96,7 @@ final class Trial {
                 schedule.struck(),
                 history.acknowledgedRecords(),
                 effects,
+                history.exercised(),
                 history.anomalies().list());
     }
 
@@ -152,7 +153,10 @@ final class Trial {
         cluster.log().note("has struck its last fault");
         waits.forProgress();
         waits.until("every client to be served", () -> clients.notServedSince(healed));
+        waits.until("the clients to have met every feature", history::notExercised);
         waits.forHealth();
+        // Or retention might trim while the brokers stop, and only some of them would learn of it.
+        cluster.endRetention();
         waits.until("the writers' last answers", clients::stopWriters);
         waits.until("the readers to reach the end", clients::behind);
         waits.until("the readers' last answers", clients::stopReaders);

@@ -16,6 +16,15 @@ public final class Checker {
             Appends::wereAnsweredTruthfully,
             Appends::areAtomic,
             Appends::keepEachProducersOrder,
+            Keys::standForOneAppend,
+            Keys::areRecognised,
+            Conditions::holdForTheirWinner,
+            Conditions::refuseOnlyWithCause,
+            Epochs::areGivenOnceAndInOrder,
+            Epochs::shutOutOtherWriters,
+            FencedRefusals::haveACause,
+            Trims::takeOnlyWhatWasAsked,
+            Trims::areNeverUndone,
             Reads::goOnWhereTheyLeftOff,
             Reads::agreeWithTheLog,
             Reads::coverAllThatWasAcknowledged,
@@ -35,11 +44,11 @@ public final class Checker {
                     .toList();
             Replica longest = copies.stream()
                     .max(Comparator.comparingLong(Replica::length))
-                    .orElse(new Replica(0, log, List.of()));
+                    .orElse(new Replica(0, log, 0, List.of()));
             List<Operation> calls = operations.stream()
                     .filter(operation -> operation.log().equals(log))
                     .toList();
-            Evidence evidence = new Evidence(log, calls, copies, new FinalLog(longest, idLimit), anomalies);
+            Evidence evidence = new Evidence(log, calls, copies, new FinalLog(longest, calls, idLimit), anomalies);
             CHECKS.forEach(check -> check.accept(evidence));
         }
         Progress.resumed(operations, healed, anomalies);

@@ -25,6 +25,7 @@ import static dev.ordo.ops.faults.history.Verdict.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ordo.ops.faults.history.Content;
+import dev.ordo.ops.faults.history.Log;
 import dev.ordo.ops.faults.history.Operation;
 import dev.ordo.ops.faults.history.Run;
 import java.util.List;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Test;
 
 /** Each story has one thing wrong with it, and the checker must name that and nothing else. */
 class CheckerTest {
-    private final Story story = new Story();
+    private final Story story = new Story(Log.GLOBAL);
 
     @Test
     void aFaithfulHistoryHasNoAnomaly() {

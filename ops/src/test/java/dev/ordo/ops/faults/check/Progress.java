@@ -19,9 +19,9 @@ final class Progress {
         Set<Log> logs = new LinkedHashSet<>(Log.ALL);
         Set<String> clients = operations.stream().map(Operation::client).collect(toCollection(TreeSet::new));
         for (Operation operation : operations) {
-            if (operation.start() > healed && operation.succeeded()) {
+            if (operation.start() > healed && operation.served()) {
                 clients.remove(operation.client());
-                if (operation instanceof Operation.Append) {
+                if (operation instanceof Operation.Append append && append.grewTheLog()) {
                     logs.remove(operation.log());
                 }
             }

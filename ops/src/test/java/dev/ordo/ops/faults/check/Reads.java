@@ -4,15 +4,17 @@ import static dev.ordo.ops.faults.check.FinalLog.ABSENT;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.ALTERED;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.BAD_TIMESTAMP;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.READER_GOES_BACK;
+import static dev.ordo.ops.faults.history.Anomaly.Kind.READER_MOVED;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.READER_SKIPS;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.READ_THEN_GONE;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.TWO_AT_ONE_OFFSET;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.UNSEEN;
 
+import dev.ordo.ops.faults.history.Anomaly;
 import dev.ordo.ops.faults.history.Content;
+import dev.ordo.ops.faults.history.Operation;
 import dev.ordo.ops.faults.history.Operation.Append;
 import dev.ordo.ops.faults.history.Operation.Read;
-import dev.ordo.ops.faults.history.Operation.Tail;
 import dev.ordo.ops.faults.history.Run;
 import dev.ordo.ops.faults.history.Verdict;
 import java.util.BitSet;
@@ -26,8 +28,9 @@ final class Reads {
             long due = read.from();
             for (Run run : read.runs()) {
                 if (due != Read.ANYWHERE && run.offset() != due) {
+                    Anomaly.Kind onward = due < evidence.truth().startOffset() ? READER_MOVED : READER_SKIPS;
                     evidence.found(
-                            run.offset() > due ? READER_SKIPS : READER_GOES_BACK,
+                            run.offset() > due ? onward : READER_GOES_BACK,
                             "%s got %s at %d, where offset %d was due",
                             read.client(),
                             run,
@@ -43,13 +46,15 @@ final class Reads {
         for (Read read : evidence.all(Read.class)) {
             read.runs().forEach(run -> compare(evidence, read, run));
         }
-        for (Tail tail : evidence.all(Tail.class)) {
-            if (tail.nextOffset() > evidence.truth().length()) {
+        for (Operation operation : evidence.operations()) {
+            // Of a page or an append, other checks name the record that is gone.
+            boolean namesRecords = operation instanceof Read || operation instanceof Append;
+            if (!namesRecords && operation.provenLength() > evidence.truth().length()) {
                 evidence.found(
                         READ_THEN_GONE,
                         "the log ends at %d, after %s",
                         evidence.truth().length(),
-                        tail);
+                        operation);
             }
         }
     }
@@ -88,7 +93,7 @@ final class Reads {
         }
     }
 
-    /** Following readers go to the very end before a run stops, so there is no record that was too late for them. */
+    /** Following readers go to the very end before a run stops, so only a trim can keep a record from them. */
     static void coverAllThatWasAcknowledged(Evidence evidence) {
         BitSet seen = new BitSet();
         for (Read read : evidence.all(Read.class)) {
@@ -98,7 +103,7 @@ final class Reads {
         }
         for (Append append : evidence.all(Append.class)) {
             for (Verdict verdict : append.verdicts()) {
-                if (verdict.acknowledged()
+                if (verdict.offset() >= evidence.truth().startOffset()
                         && seen.get(verdict.id(), verdict.nextId()).cardinality() < verdict.count()) {
                     evidence.found(UNSEEN, "no reader saw all of %s", append);
                 }

@@ -5,9 +5,9 @@ import dev.ordo.ops.faults.history.Run;
 import java.util.List;
 
 /** The records that one broker holds of one log, in the order that it stores them. */
-public record Replica(int broker, Log log, List<Run> runs) {
+public record Replica(int broker, Log log, long startOffset, List<Run> runs) {
     long length() {
-        return runs.isEmpty() ? 0 : runs.get(runs.size() - 1).nextOffset();
+        return runs.isEmpty() ? startOffset : runs.get(runs.size() - 1).nextOffset();
     }
 
     @Override

@@ -6,6 +6,7 @@ import static dev.ordo.ops.faults.history.Anomaly.Kind.DUPLICATE;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.GAP;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.NEVER_SENT;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.REPLICAS_DIFFER;
+import static dev.ordo.ops.faults.history.Anomaly.Kind.STARTS_DIFFER;
 import static dev.ordo.ops.faults.history.Anomaly.Kind.TWO_AT_ONE_OFFSET;
 
 import dev.ordo.ops.faults.history.Content;
@@ -19,7 +20,7 @@ final class StoredRecords {
 
     static void areDenseAndInTimeOrder(Evidence evidence) {
         for (Replica replica : evidence.replicas()) {
-            Run before = new Run(0, 0, 0, Long.MIN_VALUE);
+            Run before = new Run(replica.startOffset(), 0, 0, Long.MIN_VALUE);
             for (Run run : replica.runs()) {
                 if (run.offset() != before.nextOffset()) {
                     evidence.found(
@@ -40,7 +41,14 @@ final class StoredRecords {
     static void areTheSameOnEveryReplica(Evidence evidence) {
         FinalLog truth = evidence.truth();
         for (Replica replica : evidence.replicas()) {
-            if (!replica.runs().equals(truth.runs())) {
+            if (replica.startOffset() != truth.startOffset()) {
+                evidence.found(
+                        STARTS_DIFFER,
+                        "%s starts at %d and the longest at %d",
+                        replica,
+                        replica.startOffset(),
+                        truth.startOffset());
+            } else if (!replica.runs().equals(truth.runs())) {
                 int same = 0;
                 int common = Math.min(replica.runs().size(), truth.runs().size());
                 while (same < common

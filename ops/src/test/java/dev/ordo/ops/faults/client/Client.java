@@ -1,8 +1,11 @@
 package dev.ordo.ops.faults.client;
 
 import dev.ordo.client.OrdoException;
+import dev.ordo.client.Tail;
 import dev.ordo.ops.faults.history.Anomaly;
 import dev.ordo.ops.faults.history.History;
+import dev.ordo.ops.faults.history.Log;
+import dev.ordo.ops.faults.history.Operation;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
@@ -55,12 +58,35 @@ abstract class Client {
         thread.interrupt();
     }
 
+    final boolean isStopping() {
+        return stopping;
+    }
+
     final boolean isRunning() {
         return thread.isAlive();
     }
 
     final <T> T anyOf(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
+    }
+
+    final void backOff() throws InterruptedException {
+        Thread.sleep(BACKOFF_MILLIS);
+    }
+
+    /** An offset that the log has had, and that may or may not have been trimmed. */
+    final long nearTheStart(Log log) {
+        long near = history.provenStart(log) + random.nextInt(-200, 200);
+        return Math.max(0, Math.min(near, history.provenLength(log)));
+    }
+
+    /** Gets a tail into the history. */
+    final Tail tail(Api api, Log log) throws InterruptedException {
+        long start = history.now();
+        Tail tail = api.tail(log);
+        history.add(new Operation.Tail(
+                name, log, start, history.now(), tail.startOffset(), tail.nextOffset(), tail.epoch()));
+        return tail;
     }
 
     /** Faults excuse only trouble that may pass. They never excuse "no such topic", or a reader's offset being refused. */
@@ -76,7 +102,7 @@ abstract class Client {
         try {
             while (!stopping) {
                 if (!tryStep()) {
-                    Thread.sleep(BACKOFF_MILLIS);
+                    backOff();
                 }
             }
             finish();

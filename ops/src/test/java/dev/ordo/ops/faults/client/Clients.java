@@ -3,6 +3,7 @@ package dev.ordo.ops.faults.client;
 import dev.ordo.client.OrdoException;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
+import dev.ordo.protocol.Compression;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,37 +13,82 @@ import java.util.stream.Stream;
 
 /** The clients of one run. The questions that it answers name the clients that are not yet done. */
 public final class Clients implements AutoCloseable {
+    /** That of every topic. It is shorter than a soak's trial, so that keys expire too. */
+    public static final Duration IDEMPOTENCY_WINDOW = Duration.ofMinutes(2);
+
     private final History history;
+    private final List<String> urls;
+    private final Http http = new Http();
     private final SplittableRandom random;
     private final List<Sdk> sdks = new ArrayList<>();
     private final List<Client> writers = new ArrayList<>();
     private final List<Client> readers = new ArrayList<>();
+    /** Outlasts every fault. */
+    private final Sdk patient;
+    /** Gives up during many, and has to tell the truth about that. */
+    private final Sdk hasty;
 
     /** The topics must exist. Between them, the writers offer about that many records a second. */
     public Clients(History history, List<String> urls, int rate, SplittableRandom random) {
         this.history = history;
         this.random = random;
-        // One outlasts every fault. The other gives up during many, and has to tell the truth about that.
-        Sdk patient = sdk(urls, Duration.ofSeconds(30));
-        Sdk hasty = sdk(urls, Duration.ofSeconds(2));
-        Http http = new Http();
+        this.urls = urls;
+        patient = sdk(Duration.ofSeconds(30));
+        hasty = sdk(Duration.ofSeconds(2));
+        addProducers(rate);
+        addAppenders(rate);
+        addContenders();
+        addReaders();
+        all().forEach(Client::start);
+    }
+
+    private void addProducers(int rate) {
+        addProducer("patient", patient, List.of(Log.GLOBAL), Compression.NONE, rate / 6);
+        addProducer("patient", patient, Log.SHARDS, Compression.NONE, rate / 3);
+        addProducer("hasty", hasty, List.of(Log.GLOBAL), Compression.ZSTD, rate / 10);
+        addProducer("hasty", hasty, Log.SHARDS, Compression.LZ4, rate / 6);
+        addProducer("hasty", hasty, List.of(Log.TRIMMED), Compression.LZ4, rate / 40);
+        addProducer("hasty", hasty, List.of(Log.CAPPED), Compression.NONE, rate / 40);
+    }
+
+    private void addProducer(String temper, Sdk sdk, List<Log> logs, Compression compression, int rate) {
+        Client.Seat seat = seat(temper + " producer of " + logs.get(0).topic());
+        writers.add(new SdkProducer(seat, sdk, logs, compression, rate));
+    }
+
+    private void addAppenders(int rate) {
+        writers.add(new Appender(seat("patient appender"), through(patient), rate / 30));
+        writers.add(new Appender(seat("hasty appender"), through(hasty), rate / 30));
+        for (int i = 0; i < urls.size(); i++) {
+            // It waits long enough to hear what its broker makes of a failure.
+            Api api = new HttpApi(http, List.of(urls.get(i)), Duration.ofSeconds(15), random.split());
+            writers.add(new Appender(seat("HTTP appender at broker " + (i + 1)), api, rate / 16 / urls.size()));
+        }
+        writers.add(new KeyedAppender(seat("SDK appender with keys"), through(hasty), rate / 40));
+        writers.add(new KeyedAppender(seat("HTTP appender with keys"), throughAnyBroker(), rate / 40));
+    }
+
+    private void addContenders() {
+        writers.add(new Racer(seat("patient racer"), through(patient)));
+        writers.add(new Racer(seat("hasty racer"), through(hasty)));
+        writers.add(new Racer(seat("HTTP racer"), throughAnyBroker()));
+        writers.add(new Fencer(seat("hasty fencer"), through(hasty)));
+        writers.add(new Fencer(seat("HTTP fencer"), throughAnyBroker()));
+        writers.add(new PipeliningFencer(seat("pipelining fencer"), through(patient), patient));
+        writers.add(new Trimmer(seat("SDK trimmer"), through(hasty)));
+        writers.add(new Trimmer(seat("HTTP trimmer"), throughAnyBroker()));
+    }
+
+    private void addReaders() {
         for (List<Log> topic : Log.TOPICS) {
             String of = " of " + topic.get(0).topic();
-            int share = topic.size() == 1 ? rate / 5 : rate * 2 / 5;
-            writers.add(new SdkProducer(seat("patient producer" + of), patient, topic, share));
-            writers.add(new SdkProducer(seat("hasty producer" + of), hasty, topic, rate / 10));
             readers.add(new SdkFollower(seat("SDK follower" + of), patient, topic));
             readers.add(new HttpFollower(seat("HTTP follower" + of), http, urls, topic));
         }
-        writers.add(new SdkAppender(seat("patient appender"), patient, rate / 25));
-        writers.add(new SdkAppender(seat("hasty appender"), hasty, rate / 25));
         readers.add(new SdkProber(seat("SDK prober"), hasty));
         for (int i = 0; i < urls.size(); i++) {
-            String at = " at broker " + (i + 1);
-            writers.add(new HttpAppender(seat("HTTP appender" + at), http, urls.get(i), rate * 3 / 25 / urls.size()));
-            readers.add(new HttpProber(seat("HTTP prober" + at), http, urls.get(i)));
+            readers.add(new HttpProber(seat("HTTP prober at broker " + (i + 1)), http, urls.get(i)));
         }
-        all().forEach(Client::start);
     }
 
     public List<String> notServedSince(long time) {
@@ -86,10 +132,19 @@ public final class Clients implements AutoCloseable {
         return Stream.concat(writers.stream(), readers.stream());
     }
 
-    private Sdk sdk(List<String> urls, Duration deadline) {
+    private Sdk sdk(Duration deadline) {
         Sdk sdk = new Sdk(urls, deadline);
         sdks.add(sdk);
         return sdk;
+    }
+
+    private Api through(Sdk sdk) {
+        return new SdkApi(sdk, history, random.split());
+    }
+
+    /** It hangs up while a broker still holds its request, so that a repeat can overtake the first attempt. */
+    private Api throughAnyBroker() {
+        return new HttpApi(http, urls, Duration.ofSeconds(1), random.split());
     }
 
     private Client.Seat seat(String name) {

@@ -1,12 +1,8 @@
 package dev.ordo.ops.faults.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.ordo.protocol.Header;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.URI;
@@ -14,7 +10,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.List;
 
 /** Plain requests, as curl would make them. A POST is never sent twice. */
 public final class Http {
@@ -37,40 +32,7 @@ public final class Http {
         return response.body();
     }
 
-    HttpResponse<byte[]> post(String url, JsonObject body, Duration patience) throws IOException, InterruptedException {
-        return send(HttpRequest.newBuilder(URI.create(url))
-                .timeout(patience)
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(body.encode())));
-    }
-
-    private HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException, InterruptedException {
+    HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException, InterruptedException {
         return client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-    }
-
-    /** Gets a page into the history, and returns its cursor. */
-    String read(String url, Duration patience, Positions positions, long start)
-            throws IOException, InterruptedException {
-        JsonObject page = get(url, patience);
-        for (JsonObject record : objects(page.getJsonArray("records"))) {
-            List<Header> headers = objects(record.getJsonArray("headers", JsonArray.of())).stream()
-                    .map(header -> new Header(
-                            header.getString("name"),
-                            header.getString("value", "").getBytes(UTF_8)))
-                    .toList();
-            positions.add(
-                    record.getInteger("shard", 0),
-                    record.getLong("offset"),
-                    record.getLong("timestamp"),
-                    record.getString("key"),
-                    record.getString("value"),
-                    headers);
-        }
-        positions.endPage(start, page.getBoolean("caught_up"));
-        return page.getString("cursor");
-    }
-
-    static List<JsonObject> objects(JsonArray array) {
-        return array.stream().map(JsonObject.class::cast).toList();
     }
 }

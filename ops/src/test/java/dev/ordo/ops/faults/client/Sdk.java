@@ -8,24 +8,24 @@ import dev.ordo.ops.faults.history.Content;
 import dev.ordo.ops.faults.history.Log;
 import dev.ordo.protocol.Header;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A connected SDK, with the run's topics open. */
 final class Sdk implements AutoCloseable {
     final Duration deadline;
     private final Ordo ordo;
-    private final Topic global;
-    private final Topic sharded;
+    private final Map<String, Topic> topics = new HashMap<>();
 
     Sdk(List<String> urls, Duration deadline) {
         this.deadline = deadline;
         ordo = Ordo.connect(String.join(",", urls), ClientOptions.defaults().withDeadline(deadline));
-        global = ordo.topic(Log.GLOBAL.topic());
-        sharded = ordo.topic(Log.SHARDS.get(0).topic());
+        Log.ALL.forEach(log -> topics.computeIfAbsent(log.topic(), ordo::topic));
     }
 
     static Event event(Log log, int id) {
-        Event event = Event.of(log.key(), Content.value(id));
+        Event event = Event.of(log.key(), Content.value(log, id));
         for (Header header : Content.headers(id)) {
             event = event.withHeader(header.name(), header.value());
         }
@@ -34,8 +34,12 @@ final class Sdk implements AutoCloseable {
 
     /** Takes one log, or all the shards. */
     Topic topicOf(List<Log> logs) {
-        Log first = logs.get(0);
-        return first.equals(Log.GLOBAL) ? global : logs.size() == 1 ? sharded.shard(first.shard()) : sharded;
+        return logs.size() == 1 ? topicOf(logs.get(0)) : topics.get(logs.get(0).topic());
+    }
+
+    Topic topicOf(Log log) {
+        Topic topic = topics.get(log.topic());
+        return log.isGlobal() ? topic : topic.shard(log.shard());
     }
 
     @Override

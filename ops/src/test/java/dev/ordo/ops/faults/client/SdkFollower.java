@@ -8,46 +8,44 @@ import dev.ordo.ops.faults.history.Operation.Read;
 import java.time.Duration;
 import java.util.List;
 
-/** Follows a topic with one reader, for as long as that lasts through the faults. */
+/** Follows a topic with one reader through many faults. Now and then, and after a failure, it gives its cursor to a new one. */
 final class SdkFollower extends Client {
+    private static final int POLLS_PER_READER = 500;
+
     private final Sdk sdk;
     private final List<Log> logs;
-    private volatile Positions positions;
+    private final Positions positions;
+    private From from;
     private Reader reader;
+    private long opened;
 
     SdkFollower(Seat seat, Sdk sdk, List<Log> logs) {
         super(seat);
         this.sdk = sdk;
         this.logs = logs;
         positions = new Positions(this, logs, 0);
-        reader = sdk.topicOf(logs).read(From.earliest());
+        from = logs.size() == 1 ? From.offset(0) : From.earliest();
     }
 
     @Override
     void step() throws InterruptedException {
-        if (reader == null) {
-            reopen();
-        }
         long start = history.now();
         try {
+            if (reader == null) {
+                opened = start;
+                reader = sdk.topicOf(logs).read(from);
+            }
             reader.poll(Duration.ofMillis(200)).forEach(positions::add);
+            positions.endPage(start, Read.Freshness.READ_AHEAD);
         } catch (OrdoException e) {
             finish();
-            throw e;
-        } finally {
-            positions.endPage(start, false);
+            positions.moveOnIfTrimmed(e.problem(), opened);
+            from = From.offset(positions.due(logs.get(0)));
+        }
+        if (random.nextInt(POLLS_PER_READER) == 0) {
+            finish();
         }
         Thread.sleep(random.nextInt(20));
-    }
-
-    private void reopen() {
-        if (logs.size() == 1) {
-            reader = sdk.topicOf(logs).read(From.offset(positions.due(logs.get(0))));
-        } else {
-            // A reader of several shards cannot be given an offset for each.
-            reader = sdk.topicOf(logs).read(From.last(1_000));
-            positions = new Positions(this, logs, Read.ANYWHERE);
-        }
     }
 
     @Override
@@ -57,7 +55,9 @@ final class SdkFollower extends Client {
 
     @Override
     void finish() {
-        try (Reader closing = reader) {
+        if (reader != null) {
+            from = From.cursor(reader.cursor());
+            reader.close();
             reader = null;
         }
     }

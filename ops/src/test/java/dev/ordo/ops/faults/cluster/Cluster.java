@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.client.Ordo;
+import dev.ordo.client.Setting;
 import dev.ordo.client.TopicSpec;
+import dev.ordo.ops.faults.client.Clients;
 import dev.ordo.ops.faults.client.Http;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
@@ -104,8 +106,18 @@ public final class Cluster implements AutoCloseable {
             for (List<Log> logs : Log.TOPICS) {
                 String name = logs.get(0).topic();
                 TopicSpec spec = logs.size() == 1 ? TopicSpec.global() : TopicSpec.sharded(logs.size());
-                topicIds.put(name, ordo.createTopic(name, spec).describe().id());
+                spec = spec.withIdempotencyWindow(Clients.IDEMPOTENCY_WINDOW);
+                if (logs.contains(Log.CAPPED)) {
+                    spec = spec.withMaxBytes(Log.CAP_BYTES);
+                }
+                topicIds.put(name, ordo.createTopic(name, spec).id());
             }
+        }
+    }
+
+    public void endRetention() {
+        try (Ordo ordo = Ordo.connect(urls.get(0))) {
+            ordo.topic(Log.CAPPED.topic()).alter(TopicSpec.defaults(), Setting.MAX_BYTES);
         }
     }
 

@@ -62,11 +62,12 @@ public final class StoppedBroker implements AutoCloseable {
                 add(
                         runs,
                         log,
+                        next,
                         new Span(excerpt.firstOffset(), excerpt.count(), excerpt.timestamp(), excerpt.payload()));
                 next = excerpt.nextOffset();
             }
         }
-        return new Replica(id, log, runs.build());
+        return new Replica(id, log, stored.startOffset(), runs.build());
     }
 
     private ReplicaInspection replicaOf(UUID topicId, Log log) {
@@ -80,8 +81,11 @@ public final class StoppedBroker implements AutoCloseable {
         return found.get(0);
     }
 
-    private static void add(Run.Builder runs, Log log, Span span) {
+    private static void add(Run.Builder runs, Log log, long from, Span span) {
         for (RecordCursor record = new RecordCursor(span); record.next(); ) {
+            if (record.offset() < from) {
+                continue;
+            }
             String key = text(record, record.keyOffset(), record.keyLength());
             String value = text(record, record.valueOffset(), record.valueLength());
             runs.add(record.offset(), Content.identify(log, key, value, record.headers()), span.timestamp());

@@ -12,16 +12,20 @@ public final class Content {
     /** Stands for the id of a record that is not, byte for byte, any that could have been sent to its log. */
     public static final int ALTERED = -1;
 
+    /** A value has fewer letters than this after its id. */
+    public static final int LONGEST = 30_000;
+
     /** Every value starts with this, then has its id and a colon. */
     private static final String MARK = "record#";
 
     private Content() {}
 
-    /** Mostly under 100 letters, and now and then some thousands. */
-    public static String value(int id) {
+    /** Mostly under 100 letters, and now and then some thousands. Longer where segments are to come and go quickly. */
+    public static String value(Log log, int id) {
+        int usual = log.shrinks() ? 2_000 : 80;
         SplittableRandom random = new SplittableRandom(id);
         StringBuilder value = new StringBuilder(MARK).append(id).append(':');
-        for (int left = random.nextInt(random.nextInt(2_000) == 0 ? 30_000 : 80); left > 0; left--) {
+        for (int left = random.nextInt(random.nextInt(2_000) == 0 ? LONGEST : usual); left > 0; left--) {
             value.append((char) ('a' + random.nextInt(26)));
         }
         return value.toString();
@@ -39,8 +43,10 @@ public final class Content {
         }
         try {
             int id = Integer.parseInt(value, MARK.length(), colon, 10);
-            boolean intact =
-                    id >= 0 && value.equals(value(id)) && Objects.equals(key, log.key()) && headers.equals(headers(id));
+            boolean intact = id >= 0
+                    && value.equals(value(log, id))
+                    && Objects.equals(key, log.key())
+                    && headers.equals(headers(id));
             return intact ? id : ALTERED;
         } catch (NumberFormatException e) {
             return ALTERED;

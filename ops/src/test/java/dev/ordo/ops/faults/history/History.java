@@ -5,6 +5,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** The operations of one run, and the anomalies that were plain as they happened. Thread-safe. */
 public final class History {
@@ -22,12 +23,16 @@ public final class History {
     private final long originNanos = System.nanoTime();
     private final AtomicInteger ids = new AtomicInteger();
     private final AtomicInteger producers = new AtomicInteger(Operation.Append.ATOMIC);
-    private final AtomicLong acknowledged = new AtomicLong();
+    /** By id, so that a repeat does not count again. */
+    private final BitSet acknowledged = new BitSet();
+
     private final Set<PendingAppend> pending = ConcurrentHashMap.newKeySet();
     private final Queue<Operation> operations = new ConcurrentLinkedQueue<>();
     private final Map<Log, Long> lastAcknowledged = new ConcurrentHashMap<>();
     private final Map<String, Long> lastServed = new ConcurrentHashMap<>();
     private final Map<Log, Long> lengths = new ConcurrentHashMap<>();
+    private final Map<Log, Long> starts = new ConcurrentHashMap<>();
+    private final Map<Exercise, Long> exercised = new ConcurrentHashMap<>();
     private final Map<Log, Long> suspects = new ConcurrentHashMap<>();
     private final Anomalies anomalies = new Anomalies();
 
@@ -41,8 +46,12 @@ public final class History {
     }
 
     /** Gives ids to records that are about to be sent. */
-    public PendingAppend begin(String client, Log log, int producer, int count) {
-        PendingAppend append = new PendingAppend(this, client, log, producer, ids.getAndAdd(count), count);
+    public Batch newBatch(Log log, int count) {
+        return new Batch(log, ids.getAndAdd(count), count);
+    }
+
+    public PendingAppend begin(String client, Batch batch, int producer, Terms terms) {
+        PendingAppend append = new PendingAppend(this, client, batch, producer, terms);
         pending.add(append);
         return append;
     }
@@ -51,20 +60,56 @@ public final class History {
         Operation.Append done = append.toOperation();
         add(done);
         pending.remove(append);
-        done.verdicts().stream()
-                .filter(Verdict::acknowledged)
-                .forEach(verdict -> acknowledged.addAndGet(verdict.count()));
-        if (done.succeeded()) {
+        done.verdicts().stream().filter(Verdict::acknowledged).forEach(this::acknowledge);
+        if (done.grewTheLog()) {
             lastAcknowledged.merge(done.log(), done.start(), Math::max);
         }
+        switch (done.remark()) {
+            case DUPLICATE -> count(Exercise.KEYS_RECOGNISED);
+            case KEY_REUSED -> count(Exercise.KEY_REUSES_REFUSED);
+            case OFFSET_MISMATCH -> count(Exercise.CONFLICTS);
+            case FENCED -> count(Exercise.FENCED_REFUSALS);
+            case NONE, FIRST -> {
+                if (done.grewTheLog() && done.terms().hasNextOffset()) {
+                    count(Exercise.CONDITIONS_WON);
+                }
+            }
+        }
+    }
+
+    private synchronized void acknowledge(Verdict verdict) {
+        acknowledged.set(verdict.id(), verdict.nextId());
     }
 
     public void add(Operation operation) {
         operations.add(operation);
         lengths.merge(operation.log(), operation.provenLength(), Math::max);
-        if (operation.succeeded()) {
+        if (raisesStart(operation) && operation.log().shrinks()) {
+            count(operation.log().equals(Log.CAPPED) ? Exercise.RETENTION_TRIMS : Exercise.TRIMS);
+        }
+        if (operation.served()) {
             lastServed.merge(operation.client(), operation.start(), Math::max);
         }
+    }
+
+    private synchronized boolean raisesStart(Operation operation) {
+        long before = provenStart(operation.log());
+        return starts.merge(operation.log(), operation.provenStart(), Math::max) > before;
+    }
+
+    public void count(Exercise exercise) {
+        exercised.merge(exercise, 1L, Long::sum);
+    }
+
+    public Map<Exercise, Long> exercised() {
+        return Map.copyOf(exercised);
+    }
+
+    public List<String> notExercised() {
+        return Stream.of(Exercise.values())
+                .filter(exercise -> !exercised.containsKey(exercise))
+                .map(Exercise::name)
+                .toList();
     }
 
     public void report(Anomaly.Kind kind, String evidence) {
@@ -76,8 +121,8 @@ public final class History {
         return anomalies;
     }
 
-    public long acknowledgedRecords() {
-        return acknowledged.get();
+    public synchronized long acknowledgedRecords() {
+        return acknowledged.cardinality();
     }
 
     /** Has readers ask for an offset that a broker can no longer read. Chance would seldom take them there. */
@@ -91,6 +136,10 @@ public final class History {
 
     public long provenLength(Log log) {
         return lengths.getOrDefault(log, 0L);
+    }
+
+    public long provenStart(Log log) {
+        return starts.getOrDefault(log, 0L);
     }
 
     /** The logs that have acknowledged no append that began after this time. */

@@ -10,14 +10,29 @@ import java.util.stream.Stream;
 /**
  * One of the logs that a run writes to.
  *
- * @param key what all its records have as their key, which routes them here; null in the global topic
+ * @param key what all its records have as their key, which routes them here; null in a global topic
  */
 public record Log(String topic, int shard, String key) {
     public static final Log GLOBAL = new Log("ledger", 0, null);
     public static final List<Log> SHARDS = shardsOf("orders", 4);
-    public static final List<Log> ALL =
+    /** They share a topic, so that a routed append can be taken by one and refused by the other. */
+    public static final List<Log> CONTESTED = shardsOf("seats", 2);
+
+    public static final Log RACED = CONTESTED.get(0);
+    public static final Log FENCED = CONTESTED.get(1);
+    public static final Log TRIMMED = new Log("recent", 0, null);
+    public static final Log CAPPED = new Log("capped", 0, null);
+    /** The {@code retention.max_bytes} of {@link #CAPPED}. */
+    public static final int CAP_BYTES = 2 << 20;
+
+    /** Those that take most of the load, and keep all of it. */
+    public static final List<Log> BUSY =
             Stream.concat(Stream.of(GLOBAL), SHARDS.stream()).toList();
-    public static final List<List<Log>> TOPICS = List.of(List.of(GLOBAL), SHARDS);
+
+    public static final List<Log> SHRINKING = List.of(TRIMMED, CAPPED);
+    public static final List<List<Log>> TOPICS =
+            List.of(List.of(GLOBAL), SHARDS, CONTESTED, List.of(TRIMMED), List.of(CAPPED));
+    public static final List<Log> ALL = TOPICS.stream().flatMap(List::stream).toList();
 
     private static List<Log> shardsOf(String topic, int shards) {
         return IntStream.range(0, shards)
@@ -33,12 +48,21 @@ public record Log(String topic, int shard, String key) {
                 .orElseThrow();
     }
 
+    public boolean isGlobal() {
+        return key == null;
+    }
+
+    /** Whether trims or retention take its oldest records. */
+    public boolean shrinks() {
+        return SHRINKING.contains(this);
+    }
+
     public String topicPath() {
         return "/v1/topics/" + topic;
     }
 
     public String path() {
-        return equals(GLOBAL) ? topicPath() : topicPath() + "/shards/" + shard;
+        return isGlobal() ? topicPath() : topicPath() + "/shards/" + shard;
     }
 
     @Override

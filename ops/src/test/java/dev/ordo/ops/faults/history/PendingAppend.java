@@ -1,6 +1,7 @@
 package dev.ordo.ops.faults.history;
 
 import dev.ordo.protocol.Outcome;
+import dev.ordo.protocol.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,27 +10,29 @@ import java.util.List;
 public final class PendingAppend {
     private final History history;
     private final String client;
-    private final Log log;
+    private final Batch batch;
     private final int producer;
-    private final int firstId;
+    private final Terms terms;
     private final long start;
     private final long[] offsets;
     private int unanswered;
+    private Remark remark = Remark.NONE;
+    private long toldLength;
 
-    PendingAppend(History history, String client, Log log, int producer, int firstId, int count) {
+    PendingAppend(History history, String client, Batch batch, int producer, Terms terms) {
         this.history = history;
         this.client = client;
-        this.log = log;
+        this.batch = batch;
         this.producer = producer;
-        this.firstId = firstId;
+        this.terms = terms;
         start = history.now();
-        offsets = new long[count];
+        offsets = new long[batch.count()];
         Arrays.fill(offsets, Verdict.UNKNOWN);
-        unanswered = count;
+        unanswered = batch.count();
     }
 
     public Log log() {
-        return log;
+        return batch.log();
     }
 
     public int count() {
@@ -37,14 +40,20 @@ public final class PendingAppend {
     }
 
     public int id(int index) {
-        return firstId + index;
+        return batch.firstId() + index;
+    }
+
+    /** Comes before the last record's answer. */
+    public synchronized void remark(Remark told) {
+        remark = told;
     }
 
     public void acknowledged(int index, int shard, long offset) {
-        if (shard != log.shard() || offset < 0) {
+        if (shard != log().shard() || offset < 0) {
             history.report(
                     Anomaly.Kind.WRONG_OFFSET,
-                    "%s was told shard %d, offset %d for id %d of %s".formatted(client, shard, offset, id(index), log));
+                    "%s was told shard %d, offset %d for id %d of %s"
+                            .formatted(client, shard, offset, id(index), log()));
         }
         answer(index, offset);
     }
@@ -53,9 +62,18 @@ public final class PendingAppend {
         if (outcome != Outcome.NOT_WRITTEN && outcome != Outcome.UNKNOWN) {
             history.report(
                     Anomaly.Kind.UNEXPECTED_ANSWER,
-                    "%s was told the outcome %s for id %d of %s".formatted(client, outcome, id(index), log));
+                    "%s was told the outcome %s for id %d of %s".formatted(client, outcome, id(index), log()));
         }
         answer(index, outcome == Outcome.NOT_WRITTEN ? Verdict.NOT_WRITTEN : Verdict.UNKNOWN);
+    }
+
+    public synchronized void failed(int index, Problem problem) {
+        if (problem.outcome() == Outcome.NOT_WRITTEN) {
+            remark = Remark.of(problem.code());
+            toldLength =
+                    remark == Remark.OFFSET_MISMATCH ? (Long) problem.fields().get("next_offset") : 0;
+        }
+        failed(index, problem.outcome());
     }
 
     public void failedFrom(int index, Outcome outcome) {
@@ -72,7 +90,7 @@ public final class PendingAppend {
     }
 
     /** The append as it stands, in which a record with no answer is unknown. */
-    synchronized Operation.Append toOperation() {
+    public synchronized Operation.Append toOperation() {
         List<Verdict> verdicts = new ArrayList<>();
         int first = 0;
         for (int i = 1; i <= count(); i++) {
@@ -81,6 +99,7 @@ public final class PendingAppend {
                 first = i;
             }
         }
-        return new Operation.Append(client, log, start, history.now(), producer, List.copyOf(verdicts));
+        return new Operation.Append(
+                client, log(), start, history.now(), producer, terms, List.copyOf(verdicts), remark, toldLength);
     }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 
 /** Faults that destroy data, on a stopped broker of an otherwise whole cluster. */
 final class DiskFaults {
@@ -56,20 +57,30 @@ final class DiskFaults {
     }
 
     static boolean corruptShardLog(Scene scene) throws IOException, InterruptedException {
+        return corruptRecords(scene, scene.anyOf(Log.BUSY));
+    }
+
+    /** The repair races the trim that takes the damaged segment away. */
+    static boolean corruptTrimmedLog(Scene scene) throws IOException, InterruptedException {
+        return corruptRecords(scene, scene.anyOf(Log.SHRINKING));
+    }
+
+    private static boolean corruptRecords(Scene scene, Log log) throws IOException, InterruptedException {
         BrokerProcess victim = stopOne(scene);
-        Log log = scene.anyOf(Log.ALL);
         Finding damage = corruptSegment(scene, victim, log, "19700101F.cq4");
         if (damage == null) {
             return restart(scene, victim, null);
         }
         scene.history().suspect(log, damage.offsets().start());
         Path replica = damage.file().getParent().getParent().getParent();
-        return restart(scene, victim, untilRewritten(replica.resolve("patches")));
+        Loss unrepaired = untilRewritten(replica.resolve("patches"));
+        BooleanSupplier mended = () -> unrepaired.mended().getAsBoolean() || Files.notExists(damage.file());
+        return restart(scene, victim, new Loss(unrepaired.what(), mended));
     }
 
     static boolean corruptIndex(Scene scene) throws IOException, InterruptedException {
         BrokerProcess victim = stopOne(scene);
-        Finding damage = corruptSegment(scene, victim, scene.anyOf(Log.ALL), "index");
+        Finding damage = corruptSegment(scene, victim, scene.anyOf(Log.BUSY), "index");
         return restart(scene, victim, damage == null ? null : untilRewritten(damage.file()));
     }
 

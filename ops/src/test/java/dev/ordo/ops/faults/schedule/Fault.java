@@ -22,6 +22,7 @@ public enum Fault {
     RESTORE_BACKUP(1, DiskFaults::restoreBackup),
     CORRUPT_JOURNAL(1, DiskFaults::corruptJournal),
     CORRUPT_SHARD_LOG(1, DiskFaults::corruptShardLog),
+    CORRUPT_TRIMMED_LOG(1, DiskFaults::corruptTrimmedLog),
     CORRUPT_INDEX(1, DiskFaults::corruptIndex),
     CORRUPT_CHECKPOINT(1, DiskFaults::corruptCheckpoint),
     POWER_CUT(2, ProcessFaults::cutPowerOfSome),
