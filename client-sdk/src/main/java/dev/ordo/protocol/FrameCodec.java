@@ -74,19 +74,25 @@ public final class FrameCodec {
             new Layout<>(
                     7,
                     Append.class,
-                    (m, out) -> m.terms().writeTo(putLog(out, m.log())).writeBytes(m.batch().duplicate()),
+                    (m, out) -> m.terms()
+                            .writeTo(putLog(out, m.log()))
+                            .writeBytes(m.batch().duplicate()),
                     FrameCodec::append),
             new Layout<>(
                     8,
                     Appended.class,
-                    (m, out) ->
-                            out.writeLong(m.offset()).writeLong(m.timestamp()).writeBoolean(m.resent()).writeBoolean(m.duplicate()),
+                    (m, out) -> out.writeLong(m.offset())
+                            .writeLong(m.timestamp())
+                            .writeBoolean(m.resent())
+                            .writeBoolean(m.duplicate()),
                     in -> new Appended(in.getLong(), in.getLong(), in.get() != 0, in.get() != 0)),
             new Layout<>(9, Tail.class, (m, out) -> putLog(out, m.log()), in -> new Tail(log(in))),
             new Layout<>(
                     10,
                     Bounds.class,
-                    (m, out) -> out.writeLong(m.startOffset()).writeLong(m.nextOffset()).writeLong(m.epoch()),
+                    (m, out) -> out.writeLong(m.startOffset())
+                            .writeLong(m.nextOffset())
+                            .writeLong(m.epoch()),
                     in -> new Bounds(in.getLong(), in.getLong(), in.getLong())),
             new Layout<>(
                     11,

@@ -58,7 +58,8 @@ class ProtocolPageTest {
     void everyMessageIsListedWithItsType() {
         for (Message message : FrameCodecTest.messages()) {
             int type = Integer.parseInt(hex(0, message).substring(8, 10), 16);
-            assertThat(page).contains("| %d | `%s`".formatted(type, message.getClass().getSimpleName()));
+            assertThat(page)
+                    .contains("| %d | `%s`".formatted(type, message.getClass().getSimpleName()));
         }
     }
 

@@ -38,7 +38,9 @@ final class KeyAllowances {
 
     /** Whether a broker of the pool held keys when it last reported, so that a newer report may allow more. */
     boolean awaitsRoom(Set<Integer> pool) {
-        return pool.stream().anyMatch(broker -> reports.getOrDefault(broker, Report.NONE_YET).free() < KEYS_PER_BROKER);
+        return pool.stream()
+                .anyMatch(
+                        broker -> reports.getOrDefault(broker, Report.NONE_YET).free() < KEYS_PER_BROKER);
     }
 
     int limit(Set<Integer> pool, int heldByPool, int heldByShard) {

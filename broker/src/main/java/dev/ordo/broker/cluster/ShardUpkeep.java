@@ -114,7 +114,8 @@ public final class ShardUpkeep implements AutoCloseable {
             }
         }
         allowances.placed(all.stream().map(Placed::pool).collect(toSet()));
-        placedHere = all.stream().filter(shard -> shard.pool().contains(brokerId)).toList();
+        placedHere =
+                all.stream().filter(shard -> shard.pool().contains(brokerId)).toList();
         followed = known;
     }
 }

@@ -56,7 +56,9 @@ public sealed interface Change {
         @Override
         public Metadata applyTo(Metadata metadata) {
             Topic topic = metadata.topic(topicId);
-            return topic != null && topic.settings().revision() + 1 == settings.revision() ? metadata.with(topic.withSettings(settings), 0) : metadata;
+            return topic != null && topic.settings().revision() + 1 == settings.revision()
+                    ? metadata.with(topic.withSettings(settings), 0)
+                    : metadata;
         }
     }
 

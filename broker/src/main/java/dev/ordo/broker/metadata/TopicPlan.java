@@ -72,7 +72,12 @@ public final class TopicPlan {
             throw new ProblemException(
                     ErrorCode.TOPIC_EXISTS,
                     "topic '%s' exists with '%s' %s, not %s; use it as it is, %s"
-                            .formatted(name, field, actual.isMissingNode() ? "unset" : actual.asText(), wanted.asText(), cure));
+                            .formatted(
+                                    name,
+                                    field,
+                                    actual.isMissingNode() ? "unset" : actual.asText(),
+                                    wanted.asText(),
+                                    cure));
         }
     }
 

@@ -196,7 +196,8 @@ final class Batcher {
             resources.release(bytes);
             resources.committed(records, bytes, System.nanoTime() - sinceNanos);
             for (int i = 0; i < replies.size(); i++) {
-                if (answers.get(i) instanceof Message.Appended appended && (appended.resent() || appended.duplicate())) {
+                if (answers.get(i) instanceof Message.Appended appended
+                        && (appended.resent() || appended.duplicate())) {
                     resources.answeredDuplicate();
                 }
                 replies.get(i).complete(answers.get(i));

@@ -30,7 +30,8 @@ public final class ShardResources implements AutoCloseable {
                 .description("From the arrival of an entry's first append until the entry is committed and applied")
                 .register(meters);
         duplicates = Counter.builder("ordo.append.duplicates")
-                .description("Appends that repeated a producer's sequence or an idempotency key, and got the first answer")
+                .description(
+                        "Appends that repeated a producer's sequence or an idempotency key, and got the first answer")
                 .register(meters);
         entryRecords = DistributionSummary.builder("ordo.entry.records")
                 .description("Records per Raft entry that this broker committed as leader, retries included")

@@ -153,7 +153,8 @@ class MetadataTest {
 
         plan("t", "{\"retention\": {\"max_age\": \"24h\"}, \"idempotency_window\": \"300s\", \"batch\": {}}")
                 .checkMatches(topic);
-        assertThatThrownBy(() -> plan("t", "{\"retention\": {\"max_bytes\": \"1KiB\"}}").checkMatches(topic))
+        assertThatThrownBy(() ->
+                        plan("t", "{\"retention\": {\"max_bytes\": \"1KiB\"}}").checkMatches(topic))
                 .hasMessageContaining("'retention.max_bytes' unset, not 1024");
     }
 

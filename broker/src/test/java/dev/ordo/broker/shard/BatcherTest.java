@@ -141,7 +141,8 @@ class BatcherTest implements Batcher.Proposer {
     @Override
     public CompletableFuture<List<Message.Reply>> propose(ByteBuffer entry) {
         List<Integer> sequences = ShardEntry.decode(entry).commands().stream()
-                .map(command -> command instanceof Command.Append append ? RecordBatch.baseSequence(append.batch(), 0) : -1)
+                .map(command ->
+                        command instanceof Command.Append append ? RecordBatch.baseSequence(append.batch(), 0) : -1)
                 .toList();
         Proposed proposed = new Proposed(sequences, new CompletableFuture<>());
         entries.add(proposed);

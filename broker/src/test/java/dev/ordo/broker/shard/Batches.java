@@ -23,6 +23,7 @@ final class Batches {
     }
 
     static Command.Append append(AppendTerms terms, int keyLimit, long producer, int sequence, String... values) {
-        return new Command.Append(append(producer, sequence, values).batch(), terms, terms.key() == null ? 0 : keyLimit);
+        return new Command.Append(
+                append(producer, sequence, values).batch(), terms, terms.key() == null ? 0 : keyLimit);
     }
 }
