@@ -46,7 +46,7 @@ final class Follower {
         loop = exchange.loop();
         target = first.target();
         exchange.hold(Watch.admit(loop, target));
-        supply = new Supply(loop, feeds, options, first, end, this::stir);
+        supply = new Supply(loop, feeds, options, first, end, this::wake);
         outlet = new Outlet(exchange.request(), loop, options.media(), supply::shed);
     }
 
@@ -65,15 +65,21 @@ final class Follower {
             request.response().closeHandler(closed -> end(Response.empty(200)));
             request.connection().shutdownHandler(stopping -> fail(new ProblemException(STOPPING)));
             scheduleHeartbeat();
-            stir();
+            goOn();
         }
         return over.future();
     }
 
     /** For any thread. */
-    private void stir() {
+    private void wake() {
         if (hasTurn.compareAndSet(false, true)) {
-            turns.add(this::turn);
+            turns.addWoken(this::turn);
+        }
+    }
+
+    private void goOn() {
+        if (hasTurn.compareAndSet(false, true)) {
+            turns.addBusy(this::turn);
         }
     }
 
@@ -97,7 +103,7 @@ final class Follower {
             opened = true;
             saidCaughtUp = caughtUp;
         } else if (portion.isFull()) {
-            loop.schedule(MEMORY_WAIT_MILLIS, this::stir);
+            loop.schedule(MEMORY_WAIT_MILLIS, this::wake);
         } else if (supply.isFinished()) {
             end(Response.empty(200));
         } else if (!supply.isIdle()) {
@@ -116,14 +122,14 @@ final class Follower {
     }
 
     private void send(Buffer bytes) {
-        if (outlet.write(bytes, this::stir) && (!supply.isIdle() || supply.isFinished())) {
-            stir();
+        if (outlet.write(bytes, this::goOn) && (!supply.isIdle() || supply.isFinished())) {
+            goOn();
         }
     }
 
     private void resume() {
         fetching = false;
-        stir();
+        goOn();
     }
 
     private void scheduleHeartbeat() {

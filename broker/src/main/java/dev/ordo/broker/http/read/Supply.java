@@ -47,7 +47,7 @@ final class Supply {
         public void wake(@Nullable Throwable cause) {
             failure = cause;
             ready.add(this);
-            stir.run();
+            wakeStream.run();
         }
     }
 
@@ -57,7 +57,7 @@ final class Supply {
     private final ReadOptions options;
     private final Cursor cursor;
     private final Cursor end;
-    private final Runnable stir;
+    private final Runnable wakeStream;
     private final List<Lane> lanes = new ArrayList<>();
 
     /** The lanes that may have records. Any thread adds to it. */
@@ -73,13 +73,13 @@ final class Supply {
     private int unfinished;
     private boolean closed;
 
-    /** @param stir is run, on any thread, when there may be more to take */
-    Supply(Loop loop, Feeds feeds, ReadOptions options, Sweep first, Cursor end, Runnable stir) {
+    /** @param wakeStream is run, on any thread, when there may be more to take */
+    Supply(Loop loop, Feeds feeds, ReadOptions options, Sweep first, Cursor end, Runnable wakeStream) {
         this.loop = loop;
         this.feeds = feeds;
         this.options = options;
         this.end = end;
-        this.stir = stir;
+        this.wakeStream = wakeStream;
         target = first.target();
         cursor = first.start().copy();
         memory = first.memory();
@@ -103,7 +103,7 @@ final class Supply {
         return cursor;
     }
 
-    /** Whether it has nothing to give until it stirs. */
+    /** Whether it has nothing to give until it wakes its stream. */
     boolean isIdle() {
         return printed.isEmpty() && ready.isEmpty();
     }
