@@ -20,7 +20,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /** Brokers in this JVM, on real ports and directories, with journals and segments small enough to wrap. */
-final class TestCluster implements AutoCloseable {
+public final class TestCluster implements AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -29,7 +29,7 @@ final class TestCluster implements AutoCloseable {
     private final List<String> addresses = new ArrayList<>();
     private final Map<Integer, Broker> running = new TreeMap<>();
 
-    TestCluster(Path data, int size) {
+    public TestCluster(Path data, int size) {
         this.data = data;
         this.size = size;
         while (addresses.size() < 2 * size) {
@@ -43,7 +43,7 @@ final class TestCluster implements AutoCloseable {
         awaitReady();
     }
 
-    void start(int id) {
+    public void start(int id) {
         running.put(
                 id,
                 Broker.start(BrokerConfig.builder(directory(id))
@@ -57,7 +57,7 @@ final class TestCluster implements AutoCloseable {
                         .build()));
     }
 
-    void stop(int id) {
+    public void stop(int id) {
         Broker broker = running.remove(id);
         broker.close();
         broker.stopped().join();
@@ -68,15 +68,19 @@ final class TestCluster implements AutoCloseable {
         return running.remove(id);
     }
 
-    void awaitReady() {
+    public void awaitReady() {
         running.values().forEach(broker -> broker.ready().join());
+    }
+
+    public int port(int id) {
+        return URI.create("http://" + addresses.get(id - 1)).getPort();
     }
 
     Path directory(int id) {
         return data.resolve("broker-" + id);
     }
 
-    Ordo connect() {
+    public Ordo connect() {
         return Ordo.connect(
                 addresses.subList(0, size).stream().map(a -> "http://" + a).collect(joining(",")));
     }

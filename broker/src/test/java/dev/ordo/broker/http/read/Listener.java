@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ordo.broker.http.ApiContract;
 import dev.ordo.broker.http.Wire;
 import java.io.BufferedReader;
 import java.io.DataInputStream;
@@ -64,7 +65,9 @@ final class Listener {
     }
 
     JsonNode record() throws IOException {
-        return JSON.readTree(line());
+        JsonNode line = JSON.readTree(line());
+        ApiContract.checkSchema("Line", line.toString());
+        return line;
     }
 
     /** Null at the proper end, where a browser too drops the lines that no blank one followed. */
@@ -72,6 +75,9 @@ final class Listener {
         Map<String, String> fields = new HashMap<>();
         for (String line; (line = line()) != null; ) {
             if (line.isEmpty()) {
+                if (fields.containsKey("data")) {
+                    ApiContract.checkSchema(fields.containsKey("event") ? "Problem" : "Event", fields.get("data"));
+                }
                 return new Event(fields);
             }
             String[] field = line.split(": ", 2);

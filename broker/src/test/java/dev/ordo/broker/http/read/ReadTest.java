@@ -1,6 +1,7 @@
 package dev.ordo.broker.http.read;
 
 import static dev.ordo.broker.http.FakeCore.refuse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -73,6 +74,7 @@ class ReadTest extends FrontEndFixture {
             log/records?wait=5        | 30s
             log/records?wait=61s      | 60s
             log/records?encoding=hex  | base64
+            log/records?until=tail    | Accept: application/x-ndjson
             log/records?cursor=abc    | not a cursor
             log/records?cursor=       | not a cursor
             orders/records?from=3     | /v1/topics/orders/shards/{shard}/records
@@ -88,6 +90,18 @@ class ReadTest extends FrontEndFixture {
                 .isEqualTo("0");
         next(ORDERS, get(LOG), "").isProblem(400, "invalid_request", "not a cursor of topic 'orders'");
         next(ORDERS, get("/v1/topics/orders/shards/2/records"), "").isProblem(400, "invalid_request", "/shards/2/");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"from=earliest", "last=9", "since=0"})
+    void aStartThatATrimOvertakesIsLocatedAgain(String start) throws IOException {
+        core.write("log", 0, "gone", "kept");
+        Message.Reply located = start.startsWith("since") ? new Message.Located(1) : new Message.Bounds(1, 2, 0);
+        core.once(Message.Fetch.class, fetch -> {
+            core.always(request -> !(request instanceof Message.Fetch), again -> completedFuture(located));
+            return refuse(ErrorCode.OFFSET_TRIMMED).strike(fetch);
+        });
+        assertThat(get(LOG + "?" + start).values()).containsExactly("kept");
     }
 
     @Test
