@@ -13,7 +13,9 @@
 
   <properties>
     <lib.directory>${project.build.directory}/lib</lib.directory>
-    <left.out.tests>power-cuts</left.out.tests>
+    <!-- Tags of tests that need more than a JDK. A profile brings its own in by leaving out a tag that no test has. -->
+    <left.out.power-cuts>power-cuts</left.out.power-cuts>
+    <left.out.browser>browser</left.out.browser>
   </properties>
 
   <dependencies>
@@ -94,7 +96,7 @@
         <configuration>
           <argLine>${test.jvm.flags}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <excludedGroups>${left.out.tests}</excludedGroups>
+          <excludedGroups>${left.out.power-cuts},${left.out.browser}</excludedGroups>
           <systemPropertyVariables>
             <ordo.lib>${lib.directory}</ordo.lib>
             <ordo.conf>${project.basedir}/conf</ordo.conf>
@@ -117,7 +119,14 @@
     <profile>
       <id>power-cuts</id>
       <properties>
-        <left.out.tests/>
+        <left.out.power-cuts>nothing</left.out.power-cuts>
+      </properties>
+    </profile>
+    <!-- Adds the test that runs a page in headless Chromium. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <left.out.browser>nothing</left.out.browser>
       </properties>
     </profile>
     <!-- The Kafka side of bin/compare. Its classes and libraries go to target/kafka, never into the product's lib. -->
