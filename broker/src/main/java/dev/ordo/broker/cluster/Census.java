@@ -72,7 +72,7 @@ public final class Census {
     private final MetadataGroup metadata;
     private final LocalReplicas replicas;
     private final PeerNetwork network;
-    private volatile int keysHere;
+    private volatile HeldKeys keysHere = HeldKeys.NONE;
 
     public Census(int brokerId, MetadataGroup metadata, LocalReplicas replicas, PeerNetwork network) {
         this.brokerId = brokerId;
@@ -81,7 +81,7 @@ public final class Census {
         this.network = network;
         network.serve(Service.CENSUS, (request, reply) -> {
             if (request.readByte() == KEYS) {
-                reply.accept(out -> out.writeInt(keysHere));
+                reply.accept(keysHere::writeTo);
             } else {
                 report().thenAccept(report -> reply.accept(out -> out.writeBytes(report)));
             }
@@ -89,13 +89,13 @@ public final class Census {
     }
 
     /** Sets what this broker tells the others. */
-    void holdsKeys(int keys) {
+    void holds(HeldKeys keys) {
         keysHere = keys;
     }
 
     /** Fails if that broker does not answer within a second. */
-    CompletableFuture<Integer> keysOn(int broker) {
-        return ask(broker, KEYS).thenApply(ByteBuffer::getInt);
+    CompletableFuture<HeldKeys> keysOn(int broker) {
+        return ask(broker, KEYS).thenApply(HeldKeys::readFrom);
     }
 
     boolean isUp(int broker) {

@@ -8,7 +8,7 @@ import java.util.Set;
 /**
  * How many idempotency keys a shard may hold, so that no broker holds more than its budget, whoever leads its shards.
  *
- * <p>The shards that lie on the same brokers form a <em>pool</em>, and each of those brokers sees all that the pool holds.
+ * <p>The leader of a shard sees all that its {@linkplain HeldKeys pool} holds, but not the other pools of its followers.
  * Whenever a broker reports its free room, each of its pools may grow by an equal part of that. So a broker that is down,
  * and will take all the keys later, is safe too. A shard also stops once it holds as much as is free: a lone busy one
  * gets half the budget, and busy ones together always leave room for the next.
@@ -17,12 +17,7 @@ final class KeyAllowances {
     /** About 40 MB in tables, and 30 MB more while checkpoints hold a copy. */
     static final int KEYS_PER_BROKER = 750_000;
 
-    /** A broker's free room, and what each pool held when it was asked. */
-    private record Report(int free, Map<Set<Integer>, Integer> heldByPool) {
-        static final Report NONE_YET = new Report(KEYS_PER_BROKER, Map.of());
-    }
-
-    private final Map<Integer, Report> reports = new HashMap<>();
+    private final Map<Integer, HeldKeys> reports = new HashMap<>();
     private final Map<Integer, Integer> poolsByBroker = new HashMap<>();
 
     /** Names all the pools of the cluster, each once. */
@@ -31,25 +26,24 @@ final class KeyAllowances {
         pools.forEach(pool -> pool.forEach(broker -> poolsByBroker.merge(broker, 1, Integer::sum)));
     }
 
-    /** A broker has said how many keys it holds. The map is from when it was asked, and must not change. */
-    void reported(int broker, int keys, Map<Set<Integer>, Integer> heldByPool) {
-        reports.put(broker, new Report(KEYS_PER_BROKER - keys, heldByPool));
+    void reported(int broker, HeldKeys keys) {
+        reports.put(broker, keys);
     }
 
-    /** Whether a broker of the pool held keys when it last reported, so that a newer report may allow more. */
-    boolean awaitsRoom(Set<Integer> pool) {
-        return pool.stream()
-                .anyMatch(
-                        broker -> reports.getOrDefault(broker, Report.NONE_YET).free() < KEYS_PER_BROKER);
+    /** Whether a broker held keys when it last reported, so that a newer report may allow more. */
+    boolean heldKeys(int broker) {
+        return reports.getOrDefault(broker, HeldKeys.NONE).total() > 0;
     }
 
+    /** The two counts are this broker's own, and current. */
     int limit(Set<Integer> pool, int heldByPool, int heldByShard) {
         int limit = KEYS_PER_BROKER / 2;
         for (int broker : pool) {
-            Report report = reports.getOrDefault(broker, Report.NONE_YET);
-            int growth = heldByPool - report.heldByPool().getOrDefault(pool, 0);
-            int part = report.free() / poolsByBroker.getOrDefault(broker, 1);
-            limit = Math.min(limit, Math.min(report.free() - growth, heldByShard + part - growth));
+            HeldKeys report = reports.getOrDefault(broker, HeldKeys.NONE);
+            int free = KEYS_PER_BROKER - report.total();
+            int part = free / poolsByBroker.getOrDefault(broker, 1);
+            int growth = heldByPool - report.in(pool);
+            limit = Math.min(limit, Math.min(free, heldByShard + part) - growth);
         }
         return Math.max(0, limit);
     }

@@ -14,7 +14,6 @@ import dev.ordo.raft.ReplicaId;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -75,28 +74,25 @@ public final class ShardUpkeep implements AutoCloseable {
                 locals.add(new Local(shard, replica, replica.keyCount()));
             }
         }
-        Map<Set<Integer>, Integer> held =
-                locals.stream().collect(groupingBy(local -> local.shard().pool(), summingInt(Local::keys)));
-        int total = locals.stream().mapToInt(Local::keys).sum();
-        census.holdsKeys(total);
-        allowances.reported(brokerId, total, held);
+        HeldKeys held = HeldKeys.of(
+                locals.stream().collect(groupingBy(local -> local.shard().pool(), summingInt(Local::keys))));
+        census.holds(held);
+        allowances.reported(brokerId, held);
         askPeers(held);
         for (Local local : locals) {
             Set<Integer> pool = local.shard().pool();
-            int limit = allowances.limit(pool, held.getOrDefault(pool, 0), local.keys());
-            local.replica().keepUp(local.shard().settings(), limit);
+            local.replica().keepUp(local.shard().settings(), allowances.limit(pool, held.in(pool), local.keys()));
         }
     }
 
     /** Where nobody uses keys, nothing is sent. */
-    private void askPeers(Map<Set<Integer>, Integer> held) {
-        held.entrySet().stream()
-                .filter(pool -> pool.getValue() > 0 || allowances.awaitsRoom(pool.getKey()))
-                .flatMap(pool -> pool.getKey().stream())
-                .filter(broker -> broker != brokerId)
+    private void askPeers(HeldKeys held) {
+        held.byPool().keySet().stream()
+                .flatMap(Set::stream)
                 .distinct()
+                .filter(broker -> broker != brokerId && (held.total() > 0 || allowances.heldKeys(broker)))
                 .forEach(broker ->
-                        census.keysOn(broker).thenAcceptAsync(keys -> allowances.reported(broker, keys, held), thread));
+                        census.keysOn(broker).thenAcceptAsync(keys -> allowances.reported(broker, keys), thread));
     }
 
     private void followMetadata() {

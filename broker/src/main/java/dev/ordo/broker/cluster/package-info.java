@@ -1,5 +1,5 @@
 /**
- * Makes the brokers one service: routes requests to leaders, creates and deletes topics, keeps this broker's replicas in
+ * Makes the brokers one service: routes requests to leaders, creates, alters and deletes topics, keeps this broker's replicas in
  * line with the metadata, and reports on health.
  *
  * <p>Read {@link dev.ordo.broker.cluster.Router} for the data path, which never blocks, and

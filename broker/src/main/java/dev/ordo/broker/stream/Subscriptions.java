@@ -39,6 +39,9 @@ final class Subscriptions {
         boolean behind = true;
         boolean ended;
 
+        /** The first fetch is a fresh one, or a deposed leader could serve records whose trim was acknowledged. */
+        boolean started;
+
         /** The fetch under way, or the memory that it waits for. */
         @Nullable
         CompletableFuture<?> pending;
@@ -159,7 +162,12 @@ final class Subscriptions {
         hints.onUse(subscription.log);
         int maxBytes = (int) Math.max(1, Math.min(subscription.credit, FETCH_BYTES));
         CompletableFuture<Message.Reply> fetch = logs.send(new Message.Fetch(
-                subscription.log, subscription.offset, maxBytes, reserved == null ? WAIT_MILLIS : 0, false));
+                subscription.log,
+                subscription.offset,
+                maxBytes,
+                reserved == null ? WAIT_MILLIS : 0,
+                !subscription.started));
+        subscription.started = true;
         subscription.pending = fetch;
         fetch.whenCompleteAsync(
                 (reply, cancelled) -> {

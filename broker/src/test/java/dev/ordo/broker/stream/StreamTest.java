@@ -163,6 +163,7 @@ class StreamTest extends FrontEndFixture {
         eventually(() -> assertThat(core.waitingFetches()).isEqualTo(1));
         core.write("log", 0, "c");
         assertThat(client.nextValues()).containsExactly("c");
+        assertThat(core.received).map(fetch -> ((Message.Fetch) fetch).fresh()).startsWith(true, false, false);
 
         client.send(7, new Message.Unsubscribe());
         eventually(
