@@ -12,6 +12,7 @@ public enum ErrorCode {
     NOT_FOUND(404, false),
     TOPIC_NOT_FOUND(404, false),
     SHARD_NOT_FOUND(404, false),
+    GROUP_NOT_FOUND(404, false),
     METHOD_NOT_ALLOWED(405, false),
     TOPIC_EXISTS(409, false),
     LEASE_LOST(409, false),

@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class FrameCodec {
     private static final int SPAN_HEADER_BYTES = 24;
     private static final int SMALL_FRAME_BYTES = 56;
+    private static final int MAX_GROUP_CALL_BYTES = 64 << 10;
     private static final long ANY_EPOCH = -1;
 
     /** A message's type byte and both directions of its body, side by side so that they cannot drift apart. */
@@ -135,7 +136,17 @@ public final class FrameCodec {
                     20,
                     Trim.class,
                     (m, out) -> putLog(out, m.log()).writeLong(m.before()),
-                    in -> new Trim(log(in), in.getLong())));
+                    in -> new Trim(log(in), in.getLong())),
+            new Layout<>(
+                    30,
+                    Message.Coordinate.class,
+                    (m, out) -> putUuid(out, m.topicId()).writeBytes(Json.write(m.call())),
+                    in -> new Message.Coordinate(uuid(in), groupCall(in))),
+            inJson(31, Message.Assigned.class),
+            inJson(32, Message.Renewed.class),
+            new Layout<>(33, Message.Done.class, (m, out) -> {}, in -> new Message.Done()),
+            inJson(34, Message.Moved.class),
+            inJson(35, Message.Groups.class));
 
     private static final Map<Class<?>, Layout<?>> BY_KIND =
             LAYOUTS.stream().collect(Collectors.toUnmodifiableMap(Layout::kind, layout -> layout));
@@ -186,6 +197,17 @@ public final class FrameCodec {
             return SMALL_FRAME_BYTES + records.spans().size() * SPAN_HEADER_BYTES + records.batchBytes();
         }
         return SMALL_FRAME_BYTES;
+    }
+
+    private static <M extends Message> Layout<M> inJson(int type, Class<M> kind) {
+        return new Layout<>(type, kind, (m, out) -> out.writeBytes(Json.write(m)), in -> Json.readResponse(rest(in), kind));
+    }
+
+    private static GroupCall groupCall(ByteBuffer in) {
+        if (in.remaining() > MAX_GROUP_CALL_BYTES) {
+            throw malformed("its call is over " + Units.formatSize(MAX_GROUP_CALL_BYTES));
+        }
+        return Json.readRequest(rest(in), GroupCall.class);
     }
 
     private static Append append(ByteBuffer in) {

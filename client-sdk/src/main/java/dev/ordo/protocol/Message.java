@@ -2,6 +2,7 @@ package dev.ordo.protocol;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -105,6 +106,39 @@ public sealed interface Message {
             return bytes;
         }
     }
+
+    /** A call to the coordinator of the topic's consumer groups. */
+    record Coordinate(UUID topicId, GroupCall call) implements LogRequest {
+        @Override
+        public LogId log() {
+            return LogId.coordinatorOf(topicId);
+        }
+    }
+
+    /**
+     * A member's shards.
+     *
+     * @param generation rises whenever they change
+     * @param starts where to start in each shard that the member has not held without a break since the generation it gave
+     */
+    record Assigned(long generation, List<Integer> shards, Map<Integer, Long> starts) implements Reply {}
+
+    record Renewed(Standing standing) implements Reply {
+        public enum Standing {
+            /** The member holds what it should. */
+            SETTLED,
+            /** Its lease is renewed, and a sync would change its shards. */
+            DUE,
+            /** It is no member any more. */
+            LOST
+        }
+    }
+
+    record Done() implements Reply {}
+
+    record Moved(List<OffsetMove> shards) implements Reply {}
+
+    record Groups(List<GroupStatus> groups) implements Reply {}
 
     /** Has the broker push {@link Records} under this frame's id for as long as the credit is above zero. */
     record Subscribe(LogId log, long offset, int credit) implements Message {}

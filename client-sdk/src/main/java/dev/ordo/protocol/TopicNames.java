@@ -11,14 +11,18 @@ public final class TopicNames {
 
     /** Returns the name, or throws {@code invalid_request}. */
     public static String check(String name) {
+        return check("topic", name);
+    }
+
+    static String check(String kind, String name) {
         if (name.length() > MAX_LENGTH) {
             throw ProblemException.invalid(
-                    "a topic name has at most %d characters, and this one has %d".formatted(MAX_LENGTH, name.length()));
+                    "a %s name has at most %d characters, and this one has %d".formatted(kind, MAX_LENGTH, name.length()));
         }
         if (!VALID.matcher(name).matches()) {
             throw ProblemException.invalid(
-                    "'%s' is not a topic name; use letters, digits, '.', '_' and '-', and start with a letter or digit"
-                            .formatted(name));
+                    "'%s' is not a %s name; use letters, digits, '.', '_' and '-', and start with a letter or digit"
+                            .formatted(name, kind));
         }
         return name;
     }
