@@ -1,0 +1,98 @@
+package dev.ordo.client;
+
+import dev.ordo.protocol.GroupCall;
+import dev.ordo.protocol.Membership;
+import dev.ordo.protocol.Message;
+import dev.ordo.protocol.Message.Renewed.Standing;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Keeps a consumer's lease from the event loop, while the application works. Each renewal waits at the coordinator, so a
+ * change in the group is heard of at once, and a poll needs no round trip while there is none.
+ */
+final class Lease {
+    private final CoordinatorLink coordinator;
+    private final Membership who;
+    private final GroupCall.Terms terms;
+    private final long maxAwayNanos;
+    private final int waitMillis;
+
+    /** Counted from when a renewal was sent, so it passes no later than the coordinator's does. */
+    private volatile long endNanos = System.nanoTime();
+
+    private volatile long lastPollNanos = System.nanoTime();
+    private volatile boolean syncDue;
+    private volatile boolean released;
+
+    /** That of the assignment which is being renewed. It belongs to the event loop. */
+    private Object round = new Object();
+
+    Lease(CoordinatorLink coordinator, Membership who, GroupCall.Terms terms, Duration maxAway) {
+        this.coordinator = coordinator;
+        this.who = who;
+        this.terms = terms;
+        maxAwayNanos = maxAway.toNanos();
+        waitMillis = (int) Math.min(terms.lease().toMillis() / 4, GroupCall.MAX_WAIT_MILLIS);
+    }
+
+    /** Notes that the application is polling, and returns whether the shards that it has are surely still its own to read. */
+    boolean poll() {
+        long now = System.nanoTime();
+        lastPollNanos = now;
+        return !syncDue && now - endNanos < 0;
+    }
+
+    /** May give shards away, so no record may be handed out until its answer has been followed. */
+    CompletableFuture<Message.Assigned> sync(long generation) {
+        long sent = System.nanoTime();
+        return coordinator.ask(new GroupCall.Sync(who, generation, terms, null), Message.Assigned.class)
+                .thenApply(assigned -> {
+                    endNanos = sent + terms.lease().toNanos();
+                    syncDue = false;
+                    round = new Object();
+                    renew(round, assigned.generation());
+                    return assigned;
+                });
+    }
+
+    CompletableFuture<Message.Done> release() {
+        released = true;
+        return leave();
+    }
+
+    private void renew(Object ofRound, long generation) {
+        long sent = System.nanoTime();
+        if (released || !ofRound.equals(round)) {
+            return;
+        }
+        if (sent - lastPollNanos > maxAwayNanos) {
+            leave();
+            return;
+        }
+        coordinator.ask(new GroupCall.Renew(who, generation, waitMillis, null), Message.Renewed.class)
+                .handle((renewed, failure) -> failure == null ? renewed.standing() : Standing.LOST)
+                .thenAccept(standing -> renewed(ofRound, generation, sent, standing));
+    }
+
+    private void renewed(Object ofRound, long generation, long sent, Standing standing) {
+        if (released || !ofRound.equals(round)) {
+            return;
+        }
+        syncDue = syncDue || standing != Standing.SETTLED;
+        if (standing != Standing.LOST) {
+            endNanos = sent + terms.lease().toNanos();
+        }
+        if (standing == Standing.SETTLED) {
+            renew(ofRound, generation);
+        } else {
+            // The coordinator would answer at once, again and again, until the application polls.
+            coordinator.streams().later(waitMillis, () -> renew(ofRound, generation));
+        }
+    }
+
+    private CompletableFuture<Message.Done> leave() {
+        syncDue = true;
+        return coordinator.ask(GroupCall.Leave.of(who), Message.Done.class);
+    }
+}
