@@ -1,5 +1,6 @@
 package dev.ordo.broker;
 
+import dev.ordo.broker.group.Timekeeper;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.ordo.broker.cluster.Caretaker;
@@ -89,7 +90,8 @@ final class Assembly {
         own(new RetentionKeeper(id, metadata, replicas, network, registry)).start();
         TopicAdmin topics = own(new TopicAdmin(metadata, router, census));
         Caretaker caretaker =
-                own(new Caretaker(config.url().toString(), VERSION, metadata, replicas, topics, network, failed));
+                own(new Caretaker(config.url().toString(), VERSION, metadata, replicas, router, topics, network, failed));
+        own(new Timekeeper(replicas::coordinators, registry, failed));
         Health health = new Health(
                 formation,
                 network,

@@ -100,7 +100,7 @@ public final class Consumer implements AutoCloseable {
     public void commit(Page page) {
         CompletableFuture<Void> done = commits.add(commitOf(page));
         commits.flush();
-        failures.await(done);
+        failures.awaitWrite(done);
     }
 
     /**
@@ -126,8 +126,8 @@ public final class Consumer implements AutoCloseable {
             return;
         }
         reader.close();
-        // If the coordinator is out of reach, the end of the lease does the same.
-        commits.flush().thenCompose(sent -> lease.release()).handle((left, failure) -> left).join();
+        commits.flush().join();
+        lease.release().join();
         session.closed(this);
         announce(shards, Set.of(), Set.of());
     }

@@ -27,7 +27,7 @@ public final class Group {
 
     /** Moves its committed offsets, and creates it if need be. Fails with {@code group_active} while it has a live member. */
     public List<OffsetMove> reset(ResetTo to) {
-        return failures.await(coordinator.change(new GroupCall.Reset(name, to, false), Message.Moved.class)).shards();
+        return failures.awaitWrite(coordinator.change(new GroupCall.Reset(name, to, false), Message.Moved.class)).shards();
     }
 
     /** What {@link #reset} would do. */
@@ -39,6 +39,6 @@ public final class Group {
     public void delete() {
         // The call itself succeeds for a group that is gone, so that it can be retried.
         status();
-        failures.await(coordinator.change(new GroupCall.Delete(name), Message.Done.class));
+        failures.awaitWrite(coordinator.change(new GroupCall.Delete(name), Message.Done.class));
     }
 }

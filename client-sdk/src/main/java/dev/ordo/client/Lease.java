@@ -1,5 +1,7 @@
 package dev.ordo.client;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.ordo.protocol.GroupCall;
 import dev.ordo.protocol.Membership;
 import dev.ordo.protocol.Message;
@@ -12,6 +14,8 @@ import java.util.concurrent.CompletableFuture;
  * change in the group is heard of at once, and a poll needs no round trip while there is none.
  */
 final class Lease {
+    private static final int LEAVE_PATIENCE_SECONDS = 5;
+
     private final CoordinatorLink coordinator;
     private final Membership who;
     private final GroupCall.Terms terms;
@@ -24,9 +28,13 @@ final class Lease {
     private volatile long lastPollNanos = System.nanoTime();
     private volatile boolean syncDue;
     private volatile boolean released;
+    private final AtomicInteger leaves = new AtomicInteger();
 
-    /** That of the assignment which is being renewed. It belongs to the event loop. */
-    private Object round = new Object();
+    /** Stands for the assignment that is being renewed. */
+    private volatile Object round = new Object();
+
+    /** The last sync or leave. The next waits for it, so that neither can overtake and undo the other. */
+    private CompletableFuture<?> lastChange = CompletableFuture.completedFuture(null);
 
     Lease(CoordinatorLink coordinator, Membership who, GroupCall.Terms terms, Duration maxAway) {
         this.coordinator = coordinator;
@@ -46,19 +54,21 @@ final class Lease {
     /** May give shards away, so no record may be handed out until its answer has been followed. */
     CompletableFuture<Message.Assigned> sync(long generation) {
         long sent = System.nanoTime();
-        return coordinator.ask(new GroupCall.Sync(who, generation, terms, null), Message.Assigned.class)
+        int leavesBefore = leaves.get();
+        return inTurn(new GroupCall.Sync(who, generation, terms, null), Message.Assigned.class)
                 .thenApply(assigned -> {
                     endNanos = sent + terms.lease().toNanos();
-                    syncDue = false;
+                    syncDue = leavesBefore != leaves.get();
                     round = new Object();
                     renew(round, assigned.generation());
                     return assigned;
                 });
     }
 
-    CompletableFuture<Message.Done> release() {
+    /** Never fails, and does not wait long: if the coordinator is out of reach, the end of the lease does the same. */
+    CompletableFuture<?> release() {
         released = true;
-        return leave();
+        return leave().orTimeout(LEAVE_PATIENCE_SECONDS, TimeUnit.SECONDS).handle((left, failure) -> left);
     }
 
     private void renew(Object ofRound, long generation) {
@@ -92,7 +102,14 @@ final class Lease {
     }
 
     private CompletableFuture<Message.Done> leave() {
+        leaves.incrementAndGet();
         syncDue = true;
-        return coordinator.ask(GroupCall.Leave.of(who), Message.Done.class);
+        return inTurn(GroupCall.Leave.of(who), Message.Done.class);
+    }
+
+    private synchronized <R extends Message.Reply> CompletableFuture<R> inTurn(GroupCall call, Class<R> replyType) {
+        CompletableFuture<R> reply = lastChange.thenCompose(ended -> coordinator.ask(call, replyType));
+        lastChange = reply.handle((answer, failure) -> answer);
+        return reply.copy();
     }
 }

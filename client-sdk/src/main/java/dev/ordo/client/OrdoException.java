@@ -28,6 +28,7 @@ public class OrdoException extends RuntimeException {
             case OFFSET_TRIMMED -> new OffsetTrimmed(problem);
             case OFFSET_BEYOND_TAIL -> new OffsetBeyondTail(problem);
             case OFFSET_MISMATCH -> new ConditionFailed(problem);
+            case LEASE_LOST -> new LeaseLost(problem);
             case FENCED -> new Fenced(problem);
             case IDEMPOTENCY_KEY_REUSED -> new KeyReused(problem);
             default -> problem.code().retriable() ? new Unavailable(problem) : new OrdoException(problem);

@@ -1,16 +1,31 @@
 package dev.ordo.client;
 
+import dev.ordo.protocol.GroupCall;
+import org.jspecify.annotations.Nullable;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.StreamSupport;
 
-/** What one {@link Reader#poll} returned, each shard's records in their order. They are decoded as they are iterated. */
+/** What one poll of a {@link Reader} or a {@link Consumer} returned, each shard's records in their order. They are decoded as they are iterated. */
 public final class Page implements Iterable<Entry> {
-    private final List<Slice> slices;
+    static final Page EMPTY = new Page(List.of(), null);
 
-    Page(List<Slice> slices) {
+    private final List<Slice> slices;
+    private final GroupCall.@Nullable Commit commit;
+
+    Page(List<Slice> slices, GroupCall.@Nullable Commit commit) {
         this.slices = slices;
+        this.commit = commit;
+    }
+
+    Page committing(GroupCall.Commit upToItsEnd) {
+        return new Page(slices, upToItsEnd);
+    }
+
+    /** Null unless a consumer polled it. */
+    GroupCall.@Nullable Commit commit() {
+        return commit;
     }
 
     /** How many records it has. */

@@ -1,5 +1,6 @@
 package dev.ordo.client;
 
+import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import dev.ordo.client.transport.Deadline;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Reader implements Iterable<Entry>, AutoCloseable {
     private static final int PAGE_BYTES = 1 << 20;
+    private static final long NOT_READ = -1;
     private static final Duration FOR_EVER = Duration.ofDays(36_500);
 
     private final Streams streams;
@@ -54,19 +56,26 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
 
     private Iterator<Entry> currentEntries = Collections.emptyIterator();
 
-    Reader(Session session, Streams streams, TopicDescription topic, List<LogId> logs, From from) {
+    /** Reads no log until it is told to {@link #take} one. */
+    Reader(Session session, Streams streams, TopicDescription topic, List<LogId> logs) {
         this.streams = streams;
         this.topic = topic;
         this.logs = logs;
         deadline = session.options().deadline();
         failures = new Failures(session, topic);
+        positions = new long[logs.size()];
+        Arrays.fill(positions, NOT_READ);
+        readAhead = new ReadAhead(streams, logs, session.options());
+    }
+
+    Reader(Session session, Streams streams, TopicDescription topic, List<LogId> logs, From from) {
+        this(session, streams, topic, logs);
         List<From> perLog = OrdoException.typed(() -> from.perLog(topic, logs));
         List<Message.Bounds> bounds = askBounds(streams, logs, failures);
         List<CompletableFuture<Long>> starts = OrdoException.typed(() -> IntStream.range(0, logs.size())
                 .mapToObj(log -> perLog.get(log).resolve(streams, logs.get(log), bounds.get(log)))
                 .toList());
-        positions = starts.stream().mapToLong(failures::await).toArray();
-        readAhead = new ReadAhead(streams, logs, session.options());
+        Arrays.setAll(positions, log -> failures.await(starts.get(log)));
         for (int log = 0; log < logs.size(); log++) {
             long tail = bounds.get(log).nextOffset();
             // One that starts at the tail is owed every later record, so it may not move either.
@@ -90,7 +99,7 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
                 bytes += part.bytes();
             }
         }
-        return new Page(slices);
+        return new Page(slices, null);
     }
 
     /** Follows the log: it waits for each record, and ends only when the reader is closed. */
@@ -155,6 +164,21 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
     @Override
     public void close() {
         readAhead.close();
+    }
+
+    void take(int log, long offset) {
+        positions[log] = offset;
+        readAhead.start(log, offset, offset, false);
+    }
+
+    /** What was read ahead of the log is never handed out. */
+    void drop(int log) {
+        positions[log] = NOT_READ;
+        readAhead.suspend(log);
+    }
+
+    long position(int log) {
+        return positions[log];
     }
 
     void whenClosed(Runnable action) {

@@ -23,6 +23,7 @@ final class Session {
     private final AdminClient admin;
     private final Callbacks callbacks = new Callbacks();
     private final Set<Producer> producers = ConcurrentHashMap.newKeySet();
+    private final Set<Consumer> consumers = ConcurrentHashMap.newKeySet();
     private final Set<ReadAhead> readers = ConcurrentHashMap.newKeySet();
     private final Map<Lane, WriteQueue> sharedQueues = new ConcurrentHashMap<>();
     private @Nullable Streams streams;
@@ -85,6 +86,14 @@ final class Session {
         reader.closed().thenRun(() -> readers.remove(reader));
     }
 
+    void opened(Consumer consumer) {
+        consumers.add(consumer);
+    }
+
+    void closed(Consumer consumer) {
+        consumers.remove(consumer);
+    }
+
     void closed(Producer producer) {
         producers.remove(producer);
     }
@@ -104,8 +113,12 @@ final class Session {
                 }
             }
         }
-        readers.forEach(ReadAhead::close);
-        stopStreams();
+        try {
+            consumers.forEach(Consumer::close);
+        } finally {
+            readers.forEach(ReadAhead::close);
+            stopStreams();
+        }
         if (failure != null) {
             throw failure;
         }

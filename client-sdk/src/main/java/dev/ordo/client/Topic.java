@@ -1,5 +1,7 @@
 package dev.ordo.client;
 
+import dev.ordo.protocol.GroupCall;
+import dev.ordo.protocol.GroupStatus;
 import dev.ordo.client.transport.Deadline;
 import dev.ordo.client.transport.Streams;
 import dev.ordo.protocol.ErrorCode;
@@ -173,6 +175,30 @@ public final class Topic {
         return new Reader(session, streams(), description, logs, from);
     }
 
+    /** Joins a consumer group with {@link ConsumerOptions#defaults}. */
+    public Consumer join(String group) {
+        return join(group, ConsumerOptions.defaults());
+    }
+
+    /** Joins a consumer group, and creates it if need be. The group shares out all of the topic's shards. */
+    public Consumer join(String group, ConsumerOptions options) {
+        CoordinatorLink coordinator = coordinator();
+        Reader reader = new Reader(session, coordinator.streams(), description, logs);
+        Consumer consumer = OrdoException.typed(() -> new Consumer(session, coordinator, group, options, reader, failures()));
+        session.opened(consumer);
+        return consumer;
+    }
+
+    /** A consumer group, to look at, reset or delete. */
+    public Group group(String name) {
+        return new Group(coordinator(), name, failures());
+    }
+
+    /** The topic's consumer groups, by name, without their shards. */
+    public List<GroupStatus> groups() {
+        return failures().await(coordinator().ask(new GroupCall.Inspect(null), Message.Groups.class)).groups();
+    }
+
     /** The log's bounds and epoch, covering every write that was acknowledged before this call. */
     public Tail tail() {
         requireOneLog("a tail", null);
@@ -243,6 +269,13 @@ public final class Topic {
             leadersShared = true;
         }
         return streams;
+    }
+
+    private CoordinatorLink coordinator() {
+        if (logs.size() < shards()) {
+            throw OrdoException.invalid("a group belongs to the whole of topic '%s', not to one shard".formatted(name()));
+        }
+        return new CoordinatorLink(streams(), description.id());
     }
 
     private Failures failures() {

@@ -35,6 +35,10 @@ public record Problem(
         return of(ErrorCode.OFFSET_BEYOND_TAIL, detail).with("next_offset", nextOffset);
     }
 
+    public static Problem groupNotFound(String group) {
+        return of(ErrorCode.GROUP_NOT_FOUND, "the topic has no group '%s'; a group begins with its first poll".formatted(group));
+    }
+
     public Problem withOutcome(Outcome newOutcome) {
         return new Problem(code, detail, newOutcome, fields);
     }

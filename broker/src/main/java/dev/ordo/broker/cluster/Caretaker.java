@@ -1,5 +1,6 @@
 package dev.ordo.broker.cluster;
 
+import dev.ordo.broker.core.Logs;
 import dev.ordo.broker.metadata.Change;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.MetadataGroup;
@@ -37,6 +38,7 @@ public final class Caretaker implements AutoCloseable {
     private final PeerNetwork network;
     private final MetadataGroup metadata;
     private final LocalReplicas replicas;
+    private final Logs logs;
     private final TopicAdmin topics;
     private final Consumer<Throwable> failed;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
@@ -49,6 +51,7 @@ public final class Caretaker implements AutoCloseable {
             String version,
             MetadataGroup metadata,
             LocalReplicas replicas,
+            Logs logs,
             TopicAdmin topics,
             PeerNetwork network,
             Consumer<Throwable> failed) {
@@ -57,6 +60,7 @@ public final class Caretaker implements AutoCloseable {
         this.network = network;
         this.metadata = metadata;
         this.replicas = replicas;
+        this.logs = logs;
         this.topics = topics;
         this.failed = failed;
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
@@ -94,7 +98,7 @@ public final class Caretaker implements AutoCloseable {
     }
 
     private void followMetadata() {
-        replicas.reconcile();
+        replicas.reconcile(logs);
         replicas.sealDeleted();
     }
 
@@ -113,7 +117,7 @@ public final class Caretaker implements AutoCloseable {
 
     private void checkReady() {
         // The metadata that we have just caught up with may place more replicas here.
-        replicas.reconcile();
+        replicas.reconcile(logs);
         if (ownEntry().filter(this::isAnnounced).isPresent()
                 && replicas.groups().allMatch(caughtUp::contains)) {
             caughtUp.clear();

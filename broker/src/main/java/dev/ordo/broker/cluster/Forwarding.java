@@ -1,7 +1,7 @@
 package dev.ordo.broker.cluster;
 
+import dev.ordo.broker.core.Replica;
 import dev.ordo.broker.shard.Refusals;
-import dev.ordo.broker.shard.ShardReplica;
 import dev.ordo.protocol.Frame;
 import dev.ordo.protocol.FrameCodec;
 import dev.ordo.protocol.Message;
@@ -73,7 +73,7 @@ final class Forwarding {
             reply.accept(out -> {});
             return;
         }
-        ShardReplica local = replicas.get(request.log());
+        Replica local = replicas.reached(request.log());
         CompletableFuture<Message.Reply> answer =
                 local == null ? CompletableFuture.completedFuture(Refusals.NO_LEADER) : local.serve(request);
         if (request instanceof Message.Fetch) {

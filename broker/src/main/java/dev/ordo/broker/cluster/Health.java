@@ -1,5 +1,6 @@
 package dev.ordo.broker.cluster;
 
+import dev.ordo.protocol.LogId;
 import dev.ordo.broker.core.Cluster;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.Metadata;
@@ -107,11 +108,11 @@ public final class Health implements Cluster {
     private static Optional<String> shards(Metadata known, String trouble, Predicate<Shard> affected) {
         List<String> names = new ArrayList<>();
         for (Topic topic : known.topics()) {
-            for (int shard = 0; shard < topic.shards().size(); shard++) {
-                if (affected.test(topic.shards().get(shard))) {
-                    names.add(topic.name() + "/" + shard);
+            topic.raftGroups().forEach((shard, placed) -> {
+                if (affected.test(placed)) {
+                    names.add(topic.name() + "/" + (shard == LogId.COORDINATOR ? "groups" : shard));
                 }
-            }
+            });
         }
         if (names.isEmpty()) {
             return Optional.empty();

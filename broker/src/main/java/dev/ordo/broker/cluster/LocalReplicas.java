@@ -1,5 +1,9 @@
 package dev.ordo.broker.cluster;
 
+import static java.util.Objects.requireNonNull;
+import dev.ordo.broker.core.Logs;
+import dev.ordo.broker.core.Replica;
+import dev.ordo.broker.group.Coordinator;
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.Shard;
@@ -19,13 +23,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The shard replicas on this broker. Any thread may look one up; only the {@link Caretaker} changes them. */
+/** The replicas of shards and coordinators on this broker. Any thread may look one up; only the {@link Caretaker} changes them. */
 public final class LocalReplicas {
 
     private final RaftHost host;
     private final MetadataGroup metadata;
     private final ShardResources resources;
-    private final Map<LogId, ShardReplica> open = new ConcurrentHashMap<>();
+    private final Map<LogId, Replica> open = new ConcurrentHashMap<>();
     private Metadata reconciled;
     private boolean awaitsRepair;
 
@@ -37,17 +41,28 @@ public final class LocalReplicas {
         reconciled = metadata.known();
     }
 
+    /** Null for a coordinator too. */
     public @Nullable ShardReplica get(LogId log) {
+        return open.get(log) instanceof ShardReplica shard ? shard : null;
+    }
+
+    /** The replica that a request for this log reaches. */
+    @Nullable
+    Replica reached(LogId log) {
         return open.get(log);
     }
 
-    /** The Raft groups of the shards, and that of the metadata. */
-    public Stream<RaftGroup<?>> groups() {
-        return Stream.concat(metadata.group().stream(), open.values().stream().map(ShardReplica::group));
+    public Stream<Coordinator> coordinators() {
+        return open.values().stream().filter(Coordinator.class::isInstance).map(Coordinator.class::cast);
     }
 
-    /** Opens and removes replicas until they are those that the metadata places here. */
-    void reconcile() {
+    /** The Raft groups of the topics, and that of the metadata. */
+    public Stream<RaftGroup<?>> groups() {
+        return Stream.concat(metadata.group().stream(), open.values().stream().map(Replica::group));
+    }
+
+    /** Opens and removes replicas until they are those that the metadata places here. Coordinators ask {@code logs} about their shards. */
+    void reconcile(Logs logs) {
         Metadata wanted = metadata.known();
         ReplicaId self = metadata.group().map(group -> group.spec().self()).orElse(null);
         if ((wanted == reconciled && !awaitsRepair) || self == null) {
@@ -57,15 +72,15 @@ public final class LocalReplicas {
         Set<Integer> deleted = new HashSet<>(host.storedReplicas());
         deleted.removeIf(number -> number >= wanted.nextReplicaNumber() || number == self.number());
         for (Topic topic : wanted.topics()) {
-            for (int index = 0; index < topic.shards().size(); index++) {
-                Shard shard = topic.shards().get(index);
+            for (Map.Entry<Integer, Shard> placed : topic.raftGroups().entrySet()) {
+                Shard shard = placed.getValue();
                 for (ReplicaId replica : shard.replicas()) {
                     // A new incarnation replays metadata that still names its old self. It must never open that one's
                     // replicas.
                     if (replica.broker() == self.broker() && replica.incarnation() == self.incarnation()) {
                         deleted.remove(replica.number());
                         if (!wanted.isLost(shard)) {
-                            open(topic, index, replica);
+                            open(topic, placed.getKey(), replica, logs);
                         }
                     }
                 }
@@ -89,23 +104,23 @@ public final class LocalReplicas {
         });
     }
 
-    private void open(Topic topic, int index, ReplicaId self) {
+    private void open(Topic topic, int index, ReplicaId self, Logs logs) {
         LogId log = new LogId(topic.id(), index);
-        Shard shard = topic.shards().get(index);
+        Shard shard = requireNonNull(topic.raftGroup(index));
         // After a restart the metadata can be older than a removal that we have already carried out.
         if (!open.containsKey(log) && !host.isRemoved(self.number())) {
             GroupSpec spec =
                     new GroupSpec(ShardGroupName.of(log), self, Lineup.ofVoters(shard.founders()), GroupSpec.Pace.CALM);
-            if (host.prepare(spec)) {
-                String title = "shard %d of topic '%s'".formatted(index, topic.name());
-                open.put(
-                        log,
-                        new ShardReplica(title, host, spec, topic.settings().batch(), resources));
-            } else {
+            if (!host.prepare(spec)) {
                 awaitsRepair = true;
+            } else if (index == LogId.COORDINATOR) {
+                open.put(log, new Coordinator(topic, host, spec, logs));
+            } else {
+                String title = "shard %d of topic '%s'".formatted(index, topic.name());
+                open.put(log, new ShardReplica(title, host, spec, topic.settings().batch(), resources));
             }
         }
-        ShardReplica replica = open.get(log);
+        Replica replica = open.get(log);
         if (replica != null) {
             replica.group().aimFor(Lineup.ofVoters(shard.replicas()));
         }

@@ -1,5 +1,7 @@
 package dev.ordo.broker.cluster;
 
+import dev.ordo.broker.core.Replica;
+import dev.ordo.broker.metadata.Shard;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ordo.broker.core.Logs;
@@ -7,7 +9,6 @@ import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.broker.shard.Refusals;
-import dev.ordo.broker.shard.ShardReplica;
 import dev.ordo.protocol.BrokerStatus;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.LogId;
@@ -38,6 +39,7 @@ public final class Router implements Logs {
     private final MetadataGroup metadata;
     private final LocalReplicas replicas;
     private final Forwarding forwarding;
+    private final FirstGroups firstGroups;
     private final Map<LogId, Guess> guesses = new ConcurrentHashMap<>();
 
     public Router(int brokerId, MetadataGroup metadata, LocalReplicas replicas, PeerNetwork network) {
@@ -45,13 +47,14 @@ public final class Router implements Logs {
         this.metadata = metadata;
         this.replicas = replicas;
         forwarding = new Forwarding(replicas, network);
+        firstGroups = new FirstGroups(metadata, broker -> broker == brokerId || network.isUp(broker));
         metadata.watch(() -> guesses.keySet().removeIf(log -> metadata.known().topic(log.topicId()) == null));
     }
 
     @Override
     public CompletableFuture<Message.Reply> send(Message.LogRequest request) {
         LogId log = request.log();
-        ShardReplica local = replicas.get(log);
+        Replica local = replicas.reached(log);
         if (local != null) {
             ReplicaId leader = local.group().leader();
             return leader == null || leader.broker() == brokerId
@@ -65,13 +68,17 @@ public final class Router implements Logs {
                             .map(known -> known.topic(log.topicId()) == null ? Refusals.DELETED : JUST_CREATED)
                             .orElseGet(() -> Refusals.notWritten(ErrorCode.UNAVAILABLE, TopicAdmin.NO_QUORUM)));
         }
-        if (log.shard() < 0 || log.shard() >= topic.shards().size()) {
+        Shard placed = topic.raftGroup(log.shard());
+        if (placed == null && request instanceof Message.Coordinate coordinate) {
+            return firstGroups.answer(coordinate);
+        }
+        if (placed == null) {
             return completedFuture(Refusals.notWritten(
                     ErrorCode.SHARD_NOT_FOUND,
                     "topic '%s' has shards 0 to %d, not %d"
                             .formatted(topic.name(), topic.shards().size() - 1, log.shard())));
         }
-        return forwardToGuess(topic.shards().get(log.shard()).replicas(), request);
+        return forwardToGuess(placed.replicas(), request);
     }
 
     @Override
@@ -84,15 +91,14 @@ public final class Router implements Logs {
     }
 
     private @Nullable ReplicaId knownLeader(LogId log) {
-        ShardReplica local = replicas.get(log);
+        Replica local = replicas.reached(log);
         if (local != null) {
             return local.group().leader();
         }
         Guess guess = guesses.getOrDefault(log, Guess.PREFERRED);
         Topic topic = metadata.known().topic(log.topicId());
-        return topic != null && guess.confirmed()
-                ? topic.shards().get(log.shard()).replicas().get(guess.rank())
-                : null;
+        Shard placed = topic == null ? null : topic.raftGroup(log.shard());
+        return placed != null && guess.confirmed() ? placed.replicas().get(guess.rank()) : null;
     }
 
     private CompletableFuture<Message.Reply> forwardToGuess(List<ReplicaId> members, Message.LogRequest request) {

@@ -6,7 +6,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The name of a shard's Raft group, with which the names of its replicas' folders start. */
+/** The name of a shard's or a coordinator's Raft group, with which the names of its replicas' folders start. */
 public final class ShardGroupName {
     private static final Pattern NAME =
             Pattern.compile("shard-(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})-([0-9]{1,9})");
@@ -14,10 +14,10 @@ public final class ShardGroupName {
     private ShardGroupName() {}
 
     static String of(LogId log) {
-        return "shard-" + log.topicId() + "-" + log.shard();
+        return log.shard() == LogId.COORDINATOR ? "groups-" + log.topicId() : "shard-" + log.topicId() + "-" + log.shard();
     }
 
-    /** Empty for a group of another kind. */
+    /** Empty for any group but a shard's. */
     public static Optional<LogId> parse(String group) {
         Matcher name = NAME.matcher(group);
         return name.matches()

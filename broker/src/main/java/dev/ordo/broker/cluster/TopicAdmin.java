@@ -1,5 +1,8 @@
 package dev.ordo.broker.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+import java.util.Map;
+import dev.ordo.broker.metadata.Shard;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ordo.broker.core.Logs;
@@ -36,7 +39,6 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, describes, alters and deletes topics. Each request is blocking code, on a worker of its own. */
@@ -110,6 +112,7 @@ public final class TopicAdmin implements Topics, AutoCloseable {
             plan.checkMatches(topic);
             awaitShards(
                     topic,
+                    topic.raftGroups().tailMap(0),
                     Message.Bounds.class::isInstance,
                     "topic '%s' exists, but not all of its shards have a leader yet; repeat the request",
                     deadline);
@@ -166,8 +169,11 @@ public final class TopicAdmin implements Topics, AutoCloseable {
      * append to the old topic after the name was given to a new one.
      */
     private Metadata finishDelete(Topic topic, Deadline deadline) {
+        // It may have got a coordinator just before the delete began.
+        Topic latest = requireNonNullElse(metadata.known().topic(topic.id()), topic);
         awaitShards(
                 topic,
+                latest.raftGroups(),
                 reply -> reply instanceof Message.Failed failed
                         && failed.problem().code() == ErrorCode.TOPIC_NOT_FOUND,
                 "topic '%s' is being deleted, which will finish once each of its shards has a leader; check /v1/cluster",
@@ -180,12 +186,14 @@ public final class TopicAdmin implements Topics, AutoCloseable {
     }
 
     /** Asks each shard for its tail until it gives the wanted answer. */
-    private void awaitShards(Topic topic, Predicate<Message.Reply> wanted, String otherwise, Deadline deadline) {
+    private void awaitShards(Topic topic, Map<Integer, Shard> groups, Predicate<Message.Reply> wanted, String otherwise, Deadline deadline) {
         Set<Integer> left = ConcurrentHashMap.newKeySet();
         // A lost shard will never answer, and never acknowledge anything either.
-        IntStream.range(0, topic.shards().size())
-                .filter(shard -> !metadata.known().isLost(topic.shards().get(shard)))
-                .forEach(left::add);
+        groups.forEach((shard, placed) -> {
+            if (!metadata.known().isLost(placed)) {
+                left.add(shard);
+            }
+        });
         afterChange(() -> deadline.retry(otherwise.formatted(topic.name()), () -> {
             CompletableFuture<?>[] asked = left.stream()
                     .map(shard -> logs.send(new Message.Tail(new LogId(topic.id(), shard)))

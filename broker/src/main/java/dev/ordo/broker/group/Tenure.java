@@ -58,6 +58,10 @@ final class Tenure {
         boolean needsTails;
         synchronized (table) {
             Group group = table.groupOrEmpty(who.group());
+            if (group.member(who) == null && call.poll() != null && call.poll().stage() != GroupCall.Poll.Stage.OPENING) {
+                throw new ProblemException(
+                        ErrorCode.LEASE_LOST, "member '%s' left during this poll; poll again to join".formatted(who.member()));
+            }
             needsTails = call.terms().fromLatest() && group.lacksFirstTails();
             if (group.member(who) != null && renew(call) && group.isInSync(who, call.terms().lease()) && !needsTails) {
                 return assignment(call);

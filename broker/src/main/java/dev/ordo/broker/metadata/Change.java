@@ -1,5 +1,6 @@
 package dev.ordo.broker.metadata;
 
+import java.util.function.IntPredicate;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.UUID;
@@ -14,6 +15,7 @@ import java.util.UUID;
     @JsonSubTypes.Type(value = Change.Reincarnate.class, name = "reincarnate"),
     @JsonSubTypes.Type(value = Change.Create.class, name = "create"),
     @JsonSubTypes.Type(value = Change.Alter.class, name = "alter"),
+    @JsonSubTypes.Type(value = Change.AddCoordinator.class, name = "add_coordinator"),
     @JsonSubTypes.Type(value = Change.BeginDelete.class, name = "begin_delete"),
     @JsonSubTypes.Type(value = Change.FinishDelete.class, name = "finish_delete")
 })
@@ -59,6 +61,23 @@ public sealed interface Change {
             return topic != null && topic.settings().revision() + 1 == settings.revision()
                     ? metadata.with(topic.withSettings(settings), 0)
                     : metadata;
+        }
+    }
+
+    /** Void like a {@link Create}, and once a delete has begun, which would not wait for its seal. */
+    record AddCoordinator(UUID topicId, Shard coordinator) implements Change {
+        public static AddCoordinator placed(Topic topic, Metadata cluster, IntPredicate isUp) {
+            return new AddCoordinator(topic.id(), new Placement(cluster).place(1, topic.replicas(), isUp).get(0));
+        }
+
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            Topic topic = metadata.topic(topicId);
+            if (topic == null || topic.deleting() || topic.coordinator() != null
+                    || coordinator.founders().get(0).number() != metadata.nextReplicaNumber()) {
+                return metadata;
+            }
+            return metadata.with(topic.withCoordinator(coordinator), topic.replicas());
         }
     }
 

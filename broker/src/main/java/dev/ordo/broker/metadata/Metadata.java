@@ -106,9 +106,7 @@ public final class Metadata {
             moved.add(
                     topic.replicas() < 3
                             ? topic
-                            : topic.withShards(topic.shards().stream()
-                                    .map(shard -> shard.replacing(old.id(), newReplica))
-                                    .toList()));
+                            : topic.withEachMoved(shard -> shard.replacing(old.id(), newReplica)));
         }
         return new Metadata(plus(members.values(), reborn), moved, numbers.get());
     }

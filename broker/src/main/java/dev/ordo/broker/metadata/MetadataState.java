@@ -1,15 +1,13 @@
 package dev.ordo.broker.metadata;
 
-import dev.ordo.protocol.Json;
 import dev.ordo.raft.StateMachine;
-import dev.ordo.storage.StorageException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The metadata group's state machine. Its entries and its checkpoint are a version byte and then JSON. */
+/** The metadata group's state machine. */
 final class MetadataState implements StateMachine<Metadata> {
-    private static final byte VERSION = 1;
+    private static final StoredJson FORMAT = new StoredJson("the cluster's metadata", 1);
 
     private record Saved(List<Member> members, List<Topic> topics, int nextReplicaNumber) {}
 
@@ -22,13 +20,12 @@ final class MetadataState implements StateMachine<Metadata> {
     }
 
     static byte[] encode(Object value) {
-        byte[] json = Json.write(value);
-        return ByteBuffer.allocate(1 + json.length).put(VERSION).put(json).array();
+        return FORMAT.encode(value);
     }
 
     @Override
     public Metadata apply(ByteBuffer entry) {
-        return become(decode(entry, Change.class).applyTo(metadata));
+        return become(FORMAT.decode(entry, Change.class).applyTo(metadata));
     }
 
     @Override
@@ -38,7 +35,7 @@ final class MetadataState implements StateMachine<Metadata> {
 
     @Override
     public void restore(byte[] state) {
-        Saved saved = decode(ByteBuffer.wrap(state), Saved.class);
+        Saved saved = FORMAT.decode(ByteBuffer.wrap(state), Saved.class);
         become(new Metadata(saved.members(), saved.topics(), saved.nextReplicaNumber()));
     }
 
@@ -46,12 +43,5 @@ final class MetadataState implements StateMachine<Metadata> {
         metadata = next;
         publish.accept(next);
         return next;
-    }
-
-    private static <T> T decode(ByteBuffer bytes, Class<T> type) {
-        StorageException.requireFormat("the cluster's metadata", bytes.get(), VERSION);
-        byte[] json = new byte[bytes.remaining()];
-        bytes.get(json);
-        return Json.readRequest(json, type);
     }
 }

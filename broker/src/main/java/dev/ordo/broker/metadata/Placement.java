@@ -43,7 +43,7 @@ final class Placement {
         nextNumber = cluster.nextReplicaNumber();
         cluster.members().forEach(member -> loads.put(member.id(), new Load(member)));
         for (Topic topic : cluster.topics()) {
-            for (Shard shard : topic.shards()) {
+            for (Shard shard : topic.raftGroups().values()) {
                 load(shard.replicas().get(0)).leaders++;
                 shard.replicas().forEach(replica -> load(replica).replicas++);
             }

@@ -1,5 +1,10 @@
 package dev.ordo.broker.metadata;
 
+import dev.ordo.protocol.LogId;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import dev.ordo.protocol.BatchSettings;
 import dev.ordo.protocol.Ordering;
 import dev.ordo.protocol.ProblemException;
@@ -12,10 +17,28 @@ import java.util.UUID;
  * A topic and its placement.
  *
  * @param id never used again, unlike the name
+ * @param coordinator of its consumer groups; null until one is used
  * @param deleting whether its shards are being sealed; its name is taken until they all are
  */
 public record Topic(
-        UUID id, String name, Ordering ordering, LiveSettings settings, List<Shard> shards, boolean deleting) {
+        UUID id, String name, Ordering ordering, LiveSettings settings, List<Shard> shards, @Nullable Shard coordinator, boolean deleting) {
+
+    /** The shards by number, and the coordinator under {@link LogId#COORDINATOR}. */
+    public SortedMap<Integer, Shard> raftGroups() {
+        SortedMap<Integer, Shard> groups = new TreeMap<>();
+        shards.forEach(shard -> groups.put(groups.size(), shard));
+        if (coordinator != null) {
+            groups.put(LogId.COORDINATOR, coordinator);
+        }
+        return groups;
+    }
+
+    public @Nullable Shard raftGroup(int shard) {
+        if (shard == LogId.COORDINATOR) {
+            return coordinator;
+        }
+        return shard >= 0 && shard < shards.size() ? shards.get(shard) : null;
+    }
 
     public int replicas() {
         return shards.get(0).replicas().size();
@@ -49,14 +72,19 @@ public record Topic(
     }
 
     Topic withSettings(LiveSettings changed) {
-        return new Topic(id, name, ordering, changed, shards, deleting);
+        return new Topic(id, name, ordering, changed, shards, coordinator, deleting);
     }
 
-    Topic withShards(List<Shard> moved) {
-        return new Topic(id, name, ordering, settings, moved, deleting);
+    Topic withCoordinator(Shard placed) {
+        return new Topic(id, name, ordering, settings, shards, placed, deleting);
+    }
+
+    Topic withEachMoved(UnaryOperator<Shard> move) {
+        List<Shard> moved = shards.stream().map(move).toList();
+        return new Topic(id, name, ordering, settings, moved, coordinator == null ? null : move.apply(coordinator), deleting);
     }
 
     Topic markedDeleting() {
-        return new Topic(id, name, ordering, settings, shards, true);
+        return new Topic(id, name, ordering, settings, shards, coordinator, true);
     }
 }

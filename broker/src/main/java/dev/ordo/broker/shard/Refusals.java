@@ -62,7 +62,7 @@ public final class Refusals {
         return notWritten(Problem.of(code, detail));
     }
 
-    static Message.Failed notWritten(Problem problem) {
+    public static Message.Failed notWritten(Problem problem) {
         return new Message.Failed(problem.withOutcome(Outcome.NOT_WRITTEN));
     }
 }

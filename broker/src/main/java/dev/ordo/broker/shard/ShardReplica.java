@@ -1,5 +1,6 @@
 package dev.ordo.broker.shard;
 
+import dev.ordo.broker.core.Replica;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -17,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** One shard on one broker. While it leads, it serves the shard's requests. */
-public final class ShardReplica {
+public final class ShardReplica implements Replica {
     /** Enough for the moment until {@link #keepUp} gives the real limit. */
     private static final int FIRST_KEY_LIMIT = 1_024;
 
@@ -42,11 +43,12 @@ public final class ShardReplica {
         checks = new BatchChecks(resources);
     }
 
+    @Override
     public RaftGroup<?> group() {
         return group;
     }
 
-    /** Never blocks, and never fails the future. */
+    @Override
     public CompletableFuture<Message.Reply> serve(Message.LogRequest request) {
         if (state.isSealed()) {
             return completedFuture(Refusals.DELETED);
@@ -73,7 +75,7 @@ public final class ShardReplica {
         return request instanceof Message.Tail ? reads.tail() : batcher.submit(new Command.Register());
     }
 
-    /** Ends the shard for good, if this replica leads it. Safe to repeat. */
+    @Override
     public void seal() {
         if (!state.isSealed() && group.isLeader()) {
             batcher.submit(new Command.Seal());
