@@ -1,6 +1,5 @@
 package dev.ordo.broker;
 
-import dev.ordo.broker.group.Timekeeper;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.ordo.broker.cluster.Caretaker;
@@ -10,6 +9,7 @@ import dev.ordo.broker.cluster.LocalReplicas;
 import dev.ordo.broker.cluster.Router;
 import dev.ordo.broker.cluster.ShardUpkeep;
 import dev.ordo.broker.cluster.TopicAdmin;
+import dev.ordo.broker.group.Timekeeper;
 import dev.ordo.broker.http.FrontEnd;
 import dev.ordo.broker.http.FrontEndOptions;
 import dev.ordo.broker.metadata.MetadataGroup;
@@ -89,8 +89,8 @@ final class Assembly {
         own(new ShardUpkeep(id, metadata, replicas, census, failed));
         own(new RetentionKeeper(id, metadata, replicas, network, registry)).start();
         TopicAdmin topics = own(new TopicAdmin(metadata, router, census));
-        Caretaker caretaker =
-                own(new Caretaker(config.url().toString(), VERSION, metadata, replicas, router, topics, network, failed));
+        Caretaker caretaker = own(
+                new Caretaker(config.url().toString(), VERSION, metadata, replicas, router, topics, network, failed));
         own(new Timekeeper(replicas::coordinators, registry, failed));
         Health health = new Health(
                 formation,

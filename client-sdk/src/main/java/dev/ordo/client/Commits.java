@@ -45,7 +45,8 @@ final class Commits {
             CompletableFuture<Void> done = gatheredDone;
             CompletableFuture<?> answered = coordinator
                     .change(new GroupCall.Commit(who, gatheredGeneration, gathered), Message.Done.class)
-                    .handle((reply, failure) -> failure == null ? done.complete(null) : done.completeExceptionally(failure));
+                    .handle((reply, failure) ->
+                            failure == null ? done.complete(null) : done.completeExceptionally(failure));
             allSent = CompletableFuture.allOf(allSent, answered);
             gathered.clear();
             gatheredDone = new CompletableFuture<>();

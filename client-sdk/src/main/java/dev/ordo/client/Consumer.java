@@ -40,15 +40,24 @@ public final class Consumer implements AutoCloseable {
     private long generation;
     private @Nullable CompletableFuture<Message.Assigned> syncing;
 
-    Consumer(Session session, CoordinatorLink coordinator, String group, ConsumerOptions options, Reader reader, Failures failures) {
+    Consumer(
+            Session session,
+            CoordinatorLink coordinator,
+            String group,
+            ConsumerOptions options,
+            Reader reader,
+            Failures failures) {
         UUID random = UUID.randomUUID();
-        String member = options.member() != null ? options.member() : "consumer-" + random.toString().substring(0, 8);
+        String member = options.member() != null
+                ? options.member()
+                : "consumer-" + random.toString().substring(0, 8);
         this.session = session;
         this.reader = reader;
         this.failures = failures;
         who = new Membership(group, member, random.getLeastSignificantBits());
         listener = options.listener();
-        lease = new Lease(coordinator, who, new GroupCall.Terms(options.lease(), options.fromLatest()), options.maxProcessing());
+        lease = new Lease(
+                coordinator, who, new GroupCall.Terms(options.lease(), options.fromLatest()), options.maxProcessing());
         commits = new Commits(coordinator, who);
         syncing = lease.sync(generation);
         try {
@@ -109,13 +118,14 @@ public final class Consumer implements AutoCloseable {
      */
     public CompletableFuture<Void> commitAsync(Page page) {
         CompletableFuture<Void> result = new CompletableFuture<>();
-        commits.add(commitOf(page)).whenComplete((done, failure) -> session.callbacks().execute(() -> {
-            if (failure == null) {
-                result.complete(null);
-            } else {
-                result.completeExceptionally(failures.explain(Failures.problemIn(failure)));
-            }
-        }));
+        commits.add(commitOf(page))
+                .whenComplete((done, failure) -> session.callbacks().execute(() -> {
+                    if (failure == null) {
+                        result.complete(null);
+                    } else {
+                        result.completeExceptionally(failures.explain(Failures.problemIn(failure)));
+                    }
+                }));
         return result;
     }
 
@@ -137,7 +147,7 @@ public final class Consumer implements AutoCloseable {
             return reader.poll(Duration.ofNanos(nanos));
         } catch (OffsetTrimmed e) {
             close();
-            throw e;
+            throw new OffsetTrimmed(e.problem().overtaking(who.group()));
         } catch (IllegalStateException e) {
             if (closed.get()) {
                 return Page.EMPTY;
@@ -198,7 +208,8 @@ public final class Consumer implements AutoCloseable {
     private GroupCall.Commit commitOf(Page page) {
         GroupCall.Commit commit = page.commit();
         if (commit == null || !commit.who().equals(who)) {
-            throw OrdoException.invalid("this page comes from another reader; commit it with the consumer that polled it");
+            throw OrdoException.invalid(
+                    "this page comes from another reader; commit it with the consumer that polled it");
         }
         return commit;
     }

@@ -27,7 +27,8 @@ public record ConsumerOptions(
 
     /** A random name, a lease of 30 seconds, 5 minutes for processing, and the earliest records. */
     public static ConsumerOptions defaults() {
-        return new ConsumerOptions(null, GroupCall.Terms.DEFAULT_LEASE, Duration.ofMinutes(5), false, new ShardListener() {});
+        return new ConsumerOptions(
+                null, GroupCall.Terms.DEFAULT_LEASE, Duration.ofMinutes(5), false, new ShardListener() {});
     }
 
     /** The same with this member name. */

@@ -19,8 +19,10 @@ record CoordinatorLink(Streams streams, UUID topicId) {
     <R extends Message.Reply> CompletableFuture<R> change(GroupCall call, Class<R> replyType) {
         return ask(call, replyType).exceptionally(failure -> {
             Problem problem = Failures.problemIn(failure);
-            throw new ProblemException(
-                    problem.withOutcome(problem.code().status() >= 500 || problem.code().retriable() ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN));
+            throw new ProblemException(problem.withOutcome(
+                    problem.code().status() >= 500 || problem.code().retriable()
+                            ? Outcome.UNKNOWN
+                            : Outcome.NOT_WRITTEN));
         });
     }
 }

@@ -22,17 +22,21 @@ public final class Group {
 
     /** Its members, and its place and lag in each shard. Fails with {@code group_not_found} if it was never used. */
     public GroupStatus status() {
-        return failures.await(coordinator.ask(new GroupCall.Inspect(name), Message.Groups.class)).groups().get(0);
+        return failures.await(coordinator.ask(new GroupCall.Inspect(name), Message.Groups.class))
+                .groups()
+                .get(0);
     }
 
     /** Moves its committed offsets, and creates it if need be. Fails with {@code group_active} while it has a live member. */
     public List<OffsetMove> reset(ResetTo to) {
-        return failures.awaitWrite(coordinator.change(new GroupCall.Reset(name, to, false), Message.Moved.class)).shards();
+        return failures.awaitWrite(coordinator.change(new GroupCall.Reset(name, to, false), Message.Moved.class))
+                .shards();
     }
 
     /** What {@link #reset} would do. */
     public List<OffsetMove> previewReset(ResetTo to) {
-        return failures.await(coordinator.ask(new GroupCall.Reset(name, to, true), Message.Moved.class)).shards();
+        return failures.await(coordinator.ask(new GroupCall.Reset(name, to, true), Message.Moved.class))
+                .shards();
     }
 
     /** Forgets it and its committed offsets. Fails with {@code group_active} while it has a live member. */

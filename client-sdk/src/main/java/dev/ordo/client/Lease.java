@@ -1,13 +1,13 @@
 package dev.ordo.client;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.ordo.protocol.GroupCall;
 import dev.ordo.protocol.Membership;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Message.Renewed.Standing;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Keeps a consumer's lease from the event loop, while the application works. Each renewal waits at the coordinator, so a
@@ -80,7 +80,8 @@ final class Lease {
             leave();
             return;
         }
-        coordinator.ask(new GroupCall.Renew(who, generation, waitMillis, null), Message.Renewed.class)
+        coordinator
+                .ask(new GroupCall.Renew(who, generation, waitMillis, null), Message.Renewed.class)
                 .handle((renewed, failure) -> failure == null ? renewed.standing() : Standing.LOST)
                 .thenAccept(standing -> renewed(ofRound, generation, sent, standing));
     }

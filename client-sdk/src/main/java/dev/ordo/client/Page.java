@@ -1,20 +1,24 @@
 package dev.ordo.client;
 
 import dev.ordo.protocol.GroupCall;
-import org.jspecify.annotations.Nullable;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /** What one poll of a {@link Reader} or a {@link Consumer} returned, each shard's records in their order. They are decoded as they are iterated. */
 public final class Page implements Iterable<Entry> {
-    static final Page EMPTY = new Page(List.of(), null);
+    static final Page EMPTY = new Page(List.of());
 
     private final List<Slice> slices;
     private final GroupCall.@Nullable Commit commit;
 
-    Page(List<Slice> slices, GroupCall.@Nullable Commit commit) {
+    Page(List<Slice> slices) {
+        this(slices, null);
+    }
+
+    private Page(List<Slice> slices, GroupCall.@Nullable Commit commit) {
         this.slices = slices;
         this.commit = commit;
     }

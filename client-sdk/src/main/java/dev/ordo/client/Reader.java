@@ -1,6 +1,5 @@
 package dev.ordo.client;
 
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import dev.ordo.client.transport.Deadline;
@@ -13,6 +12,7 @@ import dev.ordo.protocol.Span;
 import dev.ordo.protocol.TopicDescription;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -99,7 +99,7 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
                 bytes += part.bytes();
             }
         }
-        return new Page(slices, null);
+        return new Page(slices);
     }
 
     /** Follows the log: it waits for each record, and ends only when the reader is closed. */

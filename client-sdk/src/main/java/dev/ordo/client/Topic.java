@@ -1,10 +1,10 @@
 package dev.ordo.client;
 
-import dev.ordo.protocol.GroupCall;
-import dev.ordo.protocol.GroupStatus;
 import dev.ordo.client.transport.Deadline;
 import dev.ordo.client.transport.Streams;
 import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.GroupCall;
+import dev.ordo.protocol.GroupStatus;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Ordering;
@@ -184,7 +184,8 @@ public final class Topic {
     public Consumer join(String group, ConsumerOptions options) {
         CoordinatorLink coordinator = coordinator();
         Reader reader = new Reader(session, coordinator.streams(), description, logs);
-        Consumer consumer = OrdoException.typed(() -> new Consumer(session, coordinator, group, options, reader, failures()));
+        Consumer consumer =
+                OrdoException.typed(() -> new Consumer(session, coordinator, group, options, reader, failures()));
         session.opened(consumer);
         return consumer;
     }
@@ -196,7 +197,9 @@ public final class Topic {
 
     /** The topic's consumer groups, by name, without their shards. */
     public List<GroupStatus> groups() {
-        return failures().await(coordinator().ask(new GroupCall.Inspect(null), Message.Groups.class)).groups();
+        return failures()
+                .await(coordinator().ask(new GroupCall.Inspect(null), Message.Groups.class))
+                .groups();
     }
 
     /** The log's bounds and epoch, covering every write that was acknowledged before this call. */
@@ -273,7 +276,8 @@ public final class Topic {
 
     private CoordinatorLink coordinator() {
         if (logs.size() < shards()) {
-            throw OrdoException.invalid("a group belongs to the whole of topic '%s', not to one shard".formatted(name()));
+            throw OrdoException.invalid(
+                    "a group belongs to the whole of topic '%s', not to one shard".formatted(name()));
         }
         return new CoordinatorLink(streams(), description.id());
     }

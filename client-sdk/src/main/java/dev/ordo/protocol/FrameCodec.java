@@ -200,7 +200,8 @@ public final class FrameCodec {
     }
 
     private static <M extends Message> Layout<M> inJson(int type, Class<M> kind) {
-        return new Layout<>(type, kind, (m, out) -> out.writeBytes(Json.write(m)), in -> Json.readResponse(rest(in), kind));
+        return new Layout<>(
+                type, kind, (m, out) -> out.writeBytes(Json.write(m)), in -> Json.readResponse(rest(in), kind));
     }
 
     private static GroupCall groupCall(ByteBuffer in) {

@@ -35,7 +35,11 @@ public sealed interface GroupCall {
      * @param generation that of the assignment which the member holds, or 0 to start afresh
      * @param poll the HTTP poll that this is part of, if any
      */
-    record Sync(Membership who, long generation, Terms terms, @Nullable Poll poll) implements GroupCall {
+    record Sync(
+            Membership who,
+            long generation,
+            Terms terms,
+            @Nullable Poll poll) implements GroupCall {
         public Sync {
             requireNonNull(who);
             requireNonNull(terms);
@@ -70,7 +74,11 @@ public sealed interface GroupCall {
     }
 
     /** Renews the lease and moves no shard. Answered by {@link Message.Renewed}, before the wait ends if there is news. */
-    record Renew(Membership who, long generation, int waitMillis, @Nullable Poll poll) implements GroupCall {
+    record Renew(
+            Membership who,
+            long generation,
+            int waitMillis,
+            @Nullable Poll poll) implements GroupCall {
         public Renew {
             requireNonNull(who);
         }

@@ -18,8 +18,8 @@ public final class GroupNames {
             throw ProblemException.invalid("'member' is missing; give each worker of the group a name of its own");
         }
         if (name.length() > MAX_MEMBER_LENGTH || name.codePoints().anyMatch(GroupNames::isUnprintable)) {
-            throw ProblemException.invalid(
-                    "a member's name has at most %d characters, and no control characters".formatted(MAX_MEMBER_LENGTH));
+            throw ProblemException.invalid("a member's name has at most %d characters, and no control characters"
+                    .formatted(MAX_MEMBER_LENGTH));
         }
         return name;
     }

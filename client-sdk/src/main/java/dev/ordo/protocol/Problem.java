@@ -36,7 +36,15 @@ public record Problem(
     }
 
     public static Problem groupNotFound(String group) {
-        return of(ErrorCode.GROUP_NOT_FOUND, "the topic has no group '%s'; a group begins with its first poll".formatted(group));
+        return of(
+                ErrorCode.GROUP_NOT_FOUND,
+                "the topic has no group '%s'; a group begins with its first poll".formatted(group));
+    }
+
+    /** This {@code offset_trimmed} as a member of a group is told it. */
+    public Problem overtaking(String group) {
+        String cure = "; group '%s' has missed records, and reads on once it is reset".formatted(group);
+        return new Problem(code, detail + cure, outcome, fields);
     }
 
     public Problem withOutcome(Outcome newOutcome) {

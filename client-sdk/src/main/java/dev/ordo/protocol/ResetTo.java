@@ -68,7 +68,8 @@ public record ResetTo(Kind kind, long value, @Nullable Integer shard) {
             }
         });
         JsonNode shard = json.path("shard");
-        if (json.has("offset") == json.has("time") || !(shard.isMissingNode() || (shard.isIntegralNumber() && shard.canConvertToInt()))) {
+        if (json.has("offset") == json.has("time")
+                || !(shard.isMissingNode() || (shard.isIntegralNumber() && shard.canConvertToInt()))) {
             throw ProblemException.invalid(FORMS);
         }
         ResetTo to = json.has("time")

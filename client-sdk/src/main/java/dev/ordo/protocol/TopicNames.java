@@ -16,8 +16,8 @@ public final class TopicNames {
 
     static String check(String kind, String name) {
         if (name.length() > MAX_LENGTH) {
-            throw ProblemException.invalid(
-                    "a %s name has at most %d characters, and this one has %d".formatted(kind, MAX_LENGTH, name.length()));
+            throw ProblemException.invalid("a %s name has at most %d characters, and this one has %d"
+                    .formatted(kind, MAX_LENGTH, name.length()));
         }
         if (!VALID.matcher(name).matches()) {
             throw ProblemException.invalid(

@@ -21,8 +21,8 @@ import java.util.function.IntPredicate;
 
 /** Answers for a topic that has no coordinator yet, and gives it one when a call needs it. Merely looking does not. */
 final class FirstGroups {
-    private static final Message.Failed ON_ITS_WAY =
-            Refusals.notWritten(ErrorCode.UNAVAILABLE, "the coordinator of the topic's groups is being set up; try again");
+    private static final Message.Failed ON_ITS_WAY = Refusals.notWritten(
+            ErrorCode.UNAVAILABLE, "the coordinator of the topic's groups is being set up; try again");
 
     private final MetadataGroup metadata;
     private final IntPredicate isUp;
@@ -35,9 +35,11 @@ final class FirstGroups {
 
     /** Never fails the future. */
     CompletableFuture<Message.Reply> answer(Message.Coordinate request) {
-        return metadata.confirmed().thenComposeAsync(confirmed -> confirmed
-                .map(cluster -> answer(request, cluster))
-                .orElseGet(() -> completedFuture(Refusals.notWritten(ErrorCode.UNAVAILABLE, TopicAdmin.NO_QUORUM))));
+        return metadata.confirmed()
+                .thenComposeAsync(confirmed -> confirmed
+                        .map(cluster -> answer(request, cluster))
+                        .orElseGet(() ->
+                                completedFuture(Refusals.notWritten(ErrorCode.UNAVAILABLE, TopicAdmin.NO_QUORUM))));
     }
 
     private CompletableFuture<Message.Reply> answer(Message.Coordinate request, Metadata cluster) {
@@ -48,7 +50,9 @@ final class FirstGroups {
         if (topic.coordinator() != null) {
             return completedFuture(ON_ITS_WAY);
         }
-        return request.call().createsGroup() ? addCoordinator(topic, cluster) : completedFuture(withNoGroups(request.call()));
+        return request.call().createsGroup()
+                ? addCoordinator(topic, cluster)
+                : completedFuture(withNoGroups(request.call()));
     }
 
     private CompletableFuture<Message.Reply> addCoordinator(Topic topic, Metadata cluster) {
@@ -77,6 +81,8 @@ final class FirstGroups {
         if (call instanceof GroupCall.Commit commit) {
             return Refusals.notWritten(Problem.groupNotFound(commit.who().group()));
         }
-        return call instanceof GroupCall.Renew ? new Message.Renewed(Message.Renewed.Standing.LOST) : new Message.Done();
+        return call instanceof GroupCall.Renew
+                ? new Message.Renewed(Message.Renewed.Standing.LOST)
+                : new Message.Done();
     }
 }

@@ -1,6 +1,5 @@
 package dev.ordo.broker.cluster;
 
-import dev.ordo.protocol.LogId;
 import dev.ordo.broker.core.Cluster;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.Metadata;
@@ -9,6 +8,7 @@ import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.protocol.BrokerStatus;
 import dev.ordo.protocol.ClusterStatus;
+import dev.ordo.protocol.LogId;
 import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.ReplicaId;
 import dev.ordo.raft.peer.ClusterIdentity;

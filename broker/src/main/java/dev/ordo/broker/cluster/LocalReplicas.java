@@ -1,6 +1,7 @@
 package dev.ordo.broker.cluster;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.ordo.broker.core.Logs;
 import dev.ordo.broker.core.Replica;
 import dev.ordo.broker.group.Coordinator;
@@ -117,7 +118,9 @@ public final class LocalReplicas {
                 open.put(log, new Coordinator(topic, host, spec, logs));
             } else {
                 String title = "shard %d of topic '%s'".formatted(index, topic.name());
-                open.put(log, new ShardReplica(title, host, spec, topic.settings().batch(), resources));
+                open.put(
+                        log,
+                        new ShardReplica(title, host, spec, topic.settings().batch(), resources));
             }
         }
         Replica replica = open.get(log);

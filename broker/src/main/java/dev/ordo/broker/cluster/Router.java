@@ -1,12 +1,12 @@
 package dev.ordo.broker.cluster;
 
-import dev.ordo.broker.core.Replica;
-import dev.ordo.broker.metadata.Shard;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ordo.broker.core.Logs;
+import dev.ordo.broker.core.Replica;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.broker.shard.Refusals;
 import dev.ordo.protocol.BrokerStatus;

@@ -14,7 +14,9 @@ public final class ShardGroupName {
     private ShardGroupName() {}
 
     static String of(LogId log) {
-        return log.shard() == LogId.COORDINATOR ? "groups-" + log.topicId() : "shard-" + log.topicId() + "-" + log.shard();
+        return log.shard() == LogId.COORDINATOR
+                ? "groups-" + log.topicId()
+                : "shard-" + log.topicId() + "-" + log.shard();
     }
 
     /** Empty for any group but a shard's. */

@@ -1,8 +1,6 @@
 package dev.ordo.broker.cluster;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Map;
-import dev.ordo.broker.metadata.Shard;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ordo.broker.core.Logs;
@@ -11,6 +9,7 @@ import dev.ordo.broker.metadata.Change;
 import dev.ordo.broker.metadata.LiveSettings;
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.broker.metadata.TopicPlan;
 import dev.ordo.protocol.ErrorCode;
@@ -25,6 +24,7 @@ import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -186,7 +186,12 @@ public final class TopicAdmin implements Topics, AutoCloseable {
     }
 
     /** Asks each shard for its tail until it gives the wanted answer. */
-    private void awaitShards(Topic topic, Map<Integer, Shard> groups, Predicate<Message.Reply> wanted, String otherwise, Deadline deadline) {
+    private void awaitShards(
+            Topic topic,
+            Map<Integer, Shard> groups,
+            Predicate<Message.Reply> wanted,
+            String otherwise,
+            Deadline deadline) {
         Set<Integer> left = ConcurrentHashMap.newKeySet();
         // A lost shard will never answer, and never acknowledge anything either.
         groups.forEach((shard, placed) -> {

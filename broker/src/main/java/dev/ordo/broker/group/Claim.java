@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param grant the generation in which the owner got the shard
  * @param heir who should own it. The owner keeps it until it syncs, leaves or loses its lease
  */
-record Claim(@Nullable Long committed, @Nullable String owner, long grant, @Nullable String heir) {
+record Claim(
+        @Nullable Long committed,
+        @Nullable String owner,
+        long grant,
+        @Nullable String heir) {
     static final Claim NONE = new Claim(null, null, 0, null);
 
     boolean isOwnedBy(String member) {

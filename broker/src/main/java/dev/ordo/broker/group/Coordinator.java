@@ -147,6 +147,7 @@ public final class Coordinator implements Replica {
             return NO_LEADER;
         }
         LOG.error("Failed to answer a consumer group's call", failure);
-        return new Message.Failed(Problem.of(ErrorCode.INTERNAL, "the coordinator failed to answer; its broker's log has the cause"));
+        return new Message.Failed(
+                Problem.of(ErrorCode.INTERNAL, "the coordinator failed to answer; its broker's log has the cause"));
     }
 }

@@ -24,7 +24,11 @@ final class Group {
     /** @param generation that in which its shards last changed */
     record Member(String name, long session, Duration lease, long generation) {}
 
-    record Saved(String name, List<Member> members, List<Claim> claims, @Nullable List<Long> firstTails) {}
+    record Saved(
+            String name,
+            List<Member> members,
+            List<Claim> claims,
+            @Nullable List<Long> firstTails) {}
 
     private final String name;
     /** Oldest first. */
@@ -110,7 +114,8 @@ final class Group {
         if (known == null && !isNewName && !sync.afresh()) {
             throw new ProblemException(
                     ErrorCode.LEASE_LOST,
-                    "member '%s' has started afresh since; if two workers share that name, give each its own".formatted(joiner));
+                    "member '%s' has started afresh since; if two workers share that name, give each its own"
+                            .formatted(joiner));
         }
         if (firstTails == null) {
             firstTails = sync.tails();
@@ -118,7 +123,11 @@ final class Group {
         boolean changes = known == null || !isSettled(joiner);
         members.put(
                 joiner,
-                new Member(joiner, sync.who().session(), sync.lease(), changes ? generation : requireNonNull(known).generation()));
+                new Member(
+                        joiner,
+                        sync.who().session(),
+                        sync.lease(),
+                        changes ? generation : requireNonNull(known).generation()));
         if (isNewName) {
             rebalance();
         }
@@ -178,7 +187,10 @@ final class Group {
             throw new ProblemException(
                     ErrorCode.GROUP_ACTIVE,
                     "group '%s' has live members (%d, such as '%s'); have them leave, or wait for their leases to end"
-                            .formatted(name, members.size(), members.keySet().iterator().next()));
+                            .formatted(
+                                    name,
+                                    members.size(),
+                                    members.keySet().iterator().next()));
         }
     }
 

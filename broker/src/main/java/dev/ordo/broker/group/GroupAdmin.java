@@ -40,7 +40,9 @@ final class GroupAdmin {
         }
         // Not on the event loop that brings the last bounds: there can be a thousand groups of a thousand shards.
         return shards.knownBounds()
-                .thenApplyAsync(bounds -> groups.stream().map(group -> Lag.of(group, bounds, withShards)).toList());
+                .thenApplyAsync(bounds -> groups.stream()
+                        .map(group -> Lag.of(group, bounds, withShards))
+                        .toList());
     }
 
     CompletableFuture<Message.Reply> reset(GroupCall.Reset call, Tenure tenure) {
@@ -49,8 +51,8 @@ final class GroupAdmin {
             synchronized (table) {
                 Group group = table.groupOrEmpty(call.group());
                 group.requireIdle();
-                offsets.forEach((shard, offset) ->
-                        moves.add(new OffsetMove(shard, group.claims().get(shard).committed(), offset)));
+                offsets.forEach((shard, offset) -> moves.add(
+                        new OffsetMove(shard, group.claims().get(shard).committed(), offset)));
             }
             Message.Reply moved = new Message.Moved(moves);
             return call.dryRun()

@@ -80,7 +80,10 @@ final class GroupTable implements StateMachine<List<Message.Reply>> {
     public byte[] save() {
         Saved saved;
         synchronized (this) {
-            saved = new Saved(sealed, generation, groups.values().stream().map(Group::save).toList());
+            saved = new Saved(
+                    sealed,
+                    generation,
+                    groups.values().stream().map(Group::save).toList());
         }
         return FORMAT.encode(saved);
     }
@@ -119,7 +122,8 @@ final class GroupTable implements StateMachine<List<Message.Reply>> {
     private Group withRoomFor(String name) {
         if (!groups.containsKey(name) && groups.size() >= MAX_GROUPS) {
             throw ProblemException.tooLarge(
-                    "a topic has at most %d groups; delete one that is no longer used".formatted(MAX_GROUPS), MAX_GROUPS);
+                    "a topic has at most %d groups; delete one that is no longer used".formatted(MAX_GROUPS),
+                    MAX_GROUPS);
         }
         return groupOrEmpty(name);
     }

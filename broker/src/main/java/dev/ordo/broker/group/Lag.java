@@ -19,11 +19,16 @@ final class Lag {
         List<GroupStatus.Shard> shards = IntStream.range(0, group.claims().size())
                 .mapToObj(shard -> of(group, shard, bounds.getOrDefault(shard, Optional.empty())))
                 .toList();
-        List<Long> lags = shards.stream().map(GroupStatus.Shard::lag).filter(Objects::nonNull).toList();
+        List<Long> lags = shards.stream()
+                .map(GroupStatus.Shard::lag)
+                .filter(Objects::nonNull)
+                .toList();
         return new GroupStatus(
                 group.name(),
                 group.members().stream().map(Group.Member::name).toList(),
-                lags.size() < shards.size() ? null : lags.stream().mapToLong(Long::longValue).sum(),
+                lags.size() < shards.size()
+                        ? null
+                        : lags.stream().mapToLong(Long::longValue).sum(),
                 shards.stream().anyMatch(GroupStatus.Shard::overtaken),
                 withShards ? shards : null);
     }
@@ -34,7 +39,9 @@ final class Lag {
             return new GroupStatus.Shard(shard, claim.owner(), claim.committed(), null, null, null, false);
         }
         Message.Bounds bounds = known.get();
-        long start = group.firstTails() == null ? bounds.startOffset() : group.firstTails().get(shard);
+        long start = group.firstTails() == null
+                ? bounds.startOffset()
+                : group.firstTails().get(shard);
         long position = requireNonNullElse(claim.committed(), start);
         return new GroupStatus.Shard(
                 shard,

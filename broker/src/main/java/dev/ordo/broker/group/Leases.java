@@ -24,6 +24,7 @@ final class Leases {
 
     private static final class Lease {
         long endNanos;
+
         @Nullable
         Poll poll;
         /** Its end is on the way to the log, so a renewal would promise what the next entry takes away. */
@@ -86,6 +87,8 @@ final class Leases {
         if (latest == null) {
             return false;
         }
-        return latest.id() == poll.id() ? latest.stage() == Poll.Stage.ANSWERED : poll.stage() != Poll.Stage.OPENING;
+        return latest.id() == poll.id()
+                ? latest.stage() == Poll.Stage.ANSWERED && poll.stage() != Poll.Stage.ANSWERED
+                : poll.stage() != Poll.Stage.OPENING;
     }
 }

@@ -69,7 +69,8 @@ final class Proposals {
     }
 
     private void propose(List<Waiting> entry) {
-        byte[] bytes = GroupTable.FORMAT.encode(new Step.Entry(entry.stream().map(Waiting::step).toList()));
+        byte[] bytes = GroupTable.FORMAT.encode(
+                new Step.Entry(entry.stream().map(Waiting::step).toList()));
         log.apply(ByteBuffer.wrap(bytes)).whenComplete((replies, failure) -> {
             synchronized (this) {
                 broken = failure != null;

@@ -103,10 +103,11 @@ final class Shards {
     private static <T> CompletableFuture<Map<Integer, T>> each(
             Collection<Integer> shards, IntFunction<CompletableFuture<T>> question) {
         Map<Integer, CompletableFuture<T>> asked = shards.stream().collect(toMap(shard -> shard, question::apply));
-        return CompletableFuture.allOf(asked.values().toArray(CompletableFuture[]::new)).thenApply(all -> {
-            Map<Integer, T> answers = new TreeMap<>();
-            asked.forEach((shard, answer) -> answers.put(shard, answer.join()));
-            return answers;
-        });
+        return CompletableFuture.allOf(asked.values().toArray(CompletableFuture[]::new))
+                .thenApply(all -> {
+                    Map<Integer, T> answers = new TreeMap<>();
+                    asked.forEach((shard, answer) -> answers.put(shard, answer.join()));
+                    return answers;
+                });
     }
 }

@@ -27,7 +27,11 @@ sealed interface Step {
     record Begin() implements Step {}
 
     /** @param tails of every shard, for a member that starts from the latest */
-    record Sync(Membership who, boolean afresh, Duration lease, @Nullable List<Long> tails) implements Step {}
+    record Sync(
+            Membership who,
+            boolean afresh,
+            Duration lease,
+            @Nullable List<Long> tails) implements Step {}
 
     record Commit(GroupCall.Commit commit) implements Step {}
 

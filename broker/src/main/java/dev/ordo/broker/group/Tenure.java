@@ -58,12 +58,18 @@ final class Tenure {
         boolean needsTails;
         synchronized (table) {
             Group group = table.groupOrEmpty(who.group());
-            if (group.member(who) == null && call.poll() != null && call.poll().stage() != GroupCall.Poll.Stage.OPENING) {
+            if (group.member(who) == null
+                    && call.poll() != null
+                    && call.poll().stage() != GroupCall.Poll.Stage.OPENING) {
                 throw new ProblemException(
-                        ErrorCode.LEASE_LOST, "member '%s' left during this poll; poll again to join".formatted(who.member()));
+                        ErrorCode.LEASE_LOST,
+                        "member '%s' left during this poll; poll again to join".formatted(who.member()));
             }
             needsTails = call.terms().fromLatest() && group.lacksFirstTails();
-            if (group.member(who) != null && renew(call) && group.isInSync(who, call.terms().lease()) && !needsTails) {
+            if (group.member(who) != null
+                    && renew(call)
+                    && group.isInSync(who, call.terms().lease())
+                    && !needsTails) {
                 return assignment(call);
             }
         }
@@ -135,7 +141,8 @@ final class Tenure {
     }
 
     private CompletableFuture<Message.Reply> syncInLog(GroupCall.Sync call, @Nullable List<Long> tails) {
-        Step step = new Step.Sync(call.who(), call.generation() == 0, call.terms().lease(), tails);
+        Step step =
+                new Step.Sync(call.who(), call.generation() == 0, call.terms().lease(), tails);
         return change(call.who().group(), step).thenCompose(reply -> {
             if (reply instanceof Message.Failed) {
                 return completedFuture(reply);

@@ -11,6 +11,7 @@ import dev.ordo.broker.http.append.AppendEndpoint;
 import dev.ordo.broker.http.append.FenceEndpoints;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.read.Feeds;
+import dev.ordo.broker.http.read.MemberEndpoints;
 import dev.ordo.broker.http.read.ReadEndpoints;
 import dev.ordo.protocol.FrameSocket;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -47,6 +48,13 @@ final class Api {
                     .on(DELETE, FenceEndpoints.PARAMETERS, fences::lift);
             routes.add(log + "/trim").on(POST, TrimEndpoint::trim);
         }
+        String group = "/v1/topics/{topic}/groups/{group}";
+        routes.add("/v1/topics/{topic}/groups").on(GET, GroupEndpoints::list);
+        routes.add(group).on(GET, GroupEndpoints::describe).on(DELETE, GroupEndpoints::delete);
+        routes.add(group + "/poll").on(POST, MemberEndpoints::poll);
+        routes.add(group + "/commit").on(POST, MemberEndpoints::commit);
+        routes.add(group + "/leave").on(POST, MemberEndpoints::leave);
+        routes.add(group + "/reset").on(POST, GroupEndpoints::reset);
         routes.add(FrameSocket.PATH).on(GET, broker::stream);
         routes.add("/v1/cluster").on(GET, exchange -> broker.cluster());
         routes.add("/metrics").on(GET, exchange -> broker.metrics());

@@ -24,7 +24,8 @@ final class GroupEndpoints {
     private GroupEndpoints() {}
 
     static Future<Response> list(Exchange exchange) {
-        return GroupCalls.ask(exchange, new GroupCall.Inspect(null), Message.Groups.class).map(groups -> Response.json(200, groups));
+        return GroupCalls.ask(exchange, new GroupCall.Inspect(null), Message.Groups.class)
+                .map(groups -> Response.json(200, groups));
     }
 
     static Future<Response> describe(Exchange exchange) {
@@ -47,7 +48,8 @@ final class GroupEndpoints {
     /** The call itself succeeds for a group that is gone, so that it can be retried. */
     static Future<Response> delete(Exchange exchange) {
         return status(exchange)
-                .compose(found -> GroupCalls.change(exchange, target -> new GroupCall.Delete(found.name()), Message.Done.class))
+                .compose(found ->
+                        GroupCalls.change(exchange, target -> new GroupCall.Delete(found.name()), Message.Done.class))
                 .map(done -> Response.empty(204));
     }
 

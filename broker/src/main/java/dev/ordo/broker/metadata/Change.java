@@ -1,9 +1,9 @@
 package dev.ordo.broker.metadata;
 
-import java.util.function.IntPredicate;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.UUID;
+import java.util.function.IntPredicate;
 
 /**
  * An entry of the metadata group. Each is safe to repeat, and does nothing where it no longer fits; its proposer learns
@@ -67,13 +67,17 @@ public sealed interface Change {
     /** Void like a {@link Create}, and once a delete has begun, which would not wait for its seal. */
     record AddCoordinator(UUID topicId, Shard coordinator) implements Change {
         public static AddCoordinator placed(Topic topic, Metadata cluster, IntPredicate isUp) {
-            return new AddCoordinator(topic.id(), new Placement(cluster).place(1, topic.replicas(), isUp).get(0));
+            return new AddCoordinator(
+                    topic.id(),
+                    new Placement(cluster).place(1, topic.replicas(), isUp).get(0));
         }
 
         @Override
         public Metadata applyTo(Metadata metadata) {
             Topic topic = metadata.topic(topicId);
-            if (topic == null || topic.deleting() || topic.coordinator() != null
+            if (topic == null
+                    || topic.deleting()
+                    || topic.coordinator() != null
                     || coordinator.founders().get(0).number() != metadata.nextReplicaNumber()) {
                 return metadata;
             }

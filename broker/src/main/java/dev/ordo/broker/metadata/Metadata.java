@@ -104,9 +104,7 @@ public final class Metadata {
         for (Topic topic : topics()) {
             // With fewer than three replicas, the survivors are no majority, and cannot swap a new one in.
             moved.add(
-                    topic.replicas() < 3
-                            ? topic
-                            : topic.withEachMoved(shard -> shard.replacing(old.id(), newReplica)));
+                    topic.replicas() < 3 ? topic : topic.withEachMoved(shard -> shard.replacing(old.id(), newReplica)));
         }
         return new Metadata(plus(members.values(), reborn), moved, numbers.get());
     }

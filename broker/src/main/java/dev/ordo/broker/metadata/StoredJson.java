@@ -12,7 +12,10 @@ import java.nio.ByteBuffer;
 public record StoredJson(String contents, int version) {
     public byte[] encode(Object value) {
         byte[] json = Json.write(value);
-        return ByteBuffer.allocate(1 + json.length).put((byte) version).put(json).array();
+        return ByteBuffer.allocate(1 + json.length)
+                .put((byte) version)
+                .put(json)
+                .array();
     }
 
     public <T> T decode(ByteBuffer bytes, Class<T> type) {

@@ -1,17 +1,17 @@
 package dev.ordo.broker.metadata;
 
-import dev.ordo.protocol.LogId;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import dev.ordo.protocol.BatchSettings;
+import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Ordering;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic and its placement.
@@ -21,7 +21,13 @@ import java.util.UUID;
  * @param deleting whether its shards are being sealed; its name is taken until they all are
  */
 public record Topic(
-        UUID id, String name, Ordering ordering, LiveSettings settings, List<Shard> shards, @Nullable Shard coordinator, boolean deleting) {
+        UUID id,
+        String name,
+        Ordering ordering,
+        LiveSettings settings,
+        List<Shard> shards,
+        @Nullable Shard coordinator,
+        boolean deleting) {
 
     /** The shards by number, and the coordinator under {@link LogId#COORDINATOR}. */
     public SortedMap<Integer, Shard> raftGroups() {
@@ -81,7 +87,8 @@ public record Topic(
 
     Topic withEachMoved(UnaryOperator<Shard> move) {
         List<Shard> moved = shards.stream().map(move).toList();
-        return new Topic(id, name, ordering, settings, moved, coordinator == null ? null : move.apply(coordinator), deleting);
+        return new Topic(
+                id, name, ordering, settings, moved, coordinator == null ? null : move.apply(coordinator), deleting);
     }
 
     Topic markedDeleting() {

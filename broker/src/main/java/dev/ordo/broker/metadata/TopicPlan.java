@@ -48,7 +48,8 @@ public final class TopicPlan {
             throw ProblemException.invalid(
                     "'replicas' must be from 1 to %d, the number of brokers, not %d".formatted(brokers, replicas));
         }
-        return new Topic(id, name, ordering, settings, new Placement(cluster).place(shards, replicas, isUp), null, false);
+        return new Topic(
+                id, name, ordering, settings, new Placement(cluster).place(shards, replicas, isUp), null, false);
     }
 
     /** Throws {@code topic_exists} unless the topic has this very name, and matches every field that was given. */

@@ -1,9 +1,9 @@
 package dev.ordo.broker.shard;
 
-import dev.ordo.broker.core.Replica;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ordo.broker.core.Replica;
 import dev.ordo.broker.metadata.LiveSettings;
 import dev.ordo.protocol.BatchSettings;
 import dev.ordo.protocol.ErrorCode;

@@ -81,6 +81,23 @@ public final class Deadline {
                         : Future.succeededFuture(type.cast(reply)));
     }
 
+    /** The same for a change. An attempt with no clear answer may take effect whatever later ones are told. */
+    public <T extends Message.Reply> Future<T> insistOnChange(Message.LogRequest request, Class<T> type) {
+        return insistOnChange(request, type, 0, Outcome.NOT_WRITTEN);
+    }
+
+    private <T extends Message.Reply> Future<T> insistOnChange(
+            Message.LogRequest request, Class<T> type, int failures, Outcome soFar) {
+        return attempt(request).compose(reply -> {
+            if (!(reply instanceof Message.Failed failed)) {
+                return Future.succeededFuture(type.cast(reply));
+            }
+            Outcome outcome = failed.problem().outcome() == Outcome.NOT_WRITTEN ? soFar : Outcome.UNKNOWN;
+            return sitOut(failed.problem().withOutcome(outcome), failures)
+                    .compose(rested -> insistOnChange(request, type, failures + 1, outcome));
+        });
+    }
+
     /** Pauses before another attempt, or fails with the problem if it will not pass or the time is up. */
     public Future<Void> sitOut(Problem problem, int earlierFailures) {
         long longest = Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(earlierFailures, 10));

@@ -2,6 +2,7 @@ package dev.ordo.broker.http.exchange;
 
 import dev.ordo.broker.budget.Budget;
 import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.GroupNames;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
@@ -54,6 +55,15 @@ public final class Exchange {
 
     public TopicPath topicPath() {
         return TopicPath.of(pathArguments);
+    }
+
+    /** For a path whose second placeholder is no shard. */
+    public TopicPath wholeTopic() {
+        return TopicPath.of(pathArguments.subList(0, 1));
+    }
+
+    public String groupName() {
+        return GroupNames.checkGroup(pathArguments.get(1));
     }
 
     /** Keeps the lease until the answer has left, or the client has. */

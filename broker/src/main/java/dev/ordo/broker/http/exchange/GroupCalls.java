@@ -15,10 +15,14 @@ public final class GroupCalls {
                 .resolve(deadline, exchange.loop().topics(), target -> deadline.insist(to(target, call), type));
     }
 
-    public static <T extends Message.Reply> Future<T> change(Exchange exchange, Function<Target, GroupCall> call, Class<T> type) {
+    public static <T extends Message.Reply> Future<T> change(
+            Exchange exchange, Function<Target, GroupCall> call, Class<T> type) {
         Deadline deadline = new Deadline(exchange.loop());
         return exchange.wholeTopic()
-                .resolve(deadline, exchange.loop().topics(), target -> deadline.insistOnChange(to(target, call.apply(target)), type));
+                .resolve(
+                        deadline,
+                        exchange.loop().topics(),
+                        target -> deadline.insistOnChange(to(target, call.apply(target)), type));
     }
 
     public static Message.Coordinate to(Target target, GroupCall call) {

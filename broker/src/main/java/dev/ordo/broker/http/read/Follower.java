@@ -45,7 +45,7 @@ final class Follower {
         this.turns = turns;
         loop = exchange.loop();
         target = first.target();
-        exchange.hold(Watch.admit(loop, target));
+        exchange.hold(Watch.admit(loop, target.logs()));
         supply = new Supply(loop, feeds, options, first, end, this::wake);
         outlet = new Outlet(exchange.request(), loop, options.media(), supply::shed);
     }

@@ -11,6 +11,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.internal.buffer.BufferInternal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** What goes around printed records: a page's fields, an event's, and the lines of a stream that are no records. */
 final class Framing {
@@ -27,11 +28,20 @@ final class Framing {
     private Framing() {}
 
     static Response page(Target target, Page page, Cursor cursor, boolean caughtUp) {
+        return page(page, fields(target, cursor, text(target, cursor), caughtUp));
+    }
+
+    static Response poll(Page page, String cursor, List<Integer> shards, boolean caughtUp) {
+        String held = shards.stream().map(String::valueOf).collect(Collectors.joining(","));
+        return page(page, "],\"cursor\":\"" + cursor + "\",\"shards\":[" + held + "],\"caught_up\":" + caughtUp + "}");
+    }
+
+    private static Response page(Page page, String fields) {
         ByteBuf records = page.json();
         ByteBuf body = Unpooled.wrappedBuffer(
                 Unpooled.copiedBuffer(RECORDS, US_ASCII),
                 records.slice(0, Math.max(0, records.readableBytes() - 1)),
-                Unpooled.copiedBuffer(fields(target, cursor, text(target, cursor), caughtUp) + "\n", US_ASCII));
+                Unpooled.copiedBuffer(fields + "\n", US_ASCII));
         return new Response(200, Response.JSON, BufferInternal.buffer(body));
     }
 

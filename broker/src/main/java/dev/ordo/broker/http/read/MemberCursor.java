@@ -28,7 +28,10 @@ record MemberCursor(Membership who, long generation, Cursor position) {
         long[] offsets = new long[target.logs()];
         Arrays.fill(offsets, NOT_HELD);
         long session = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
-        return new MemberCursor(new Membership(group, member, session), 0, new Cursor(target.route().id(), 0, offsets));
+        return new MemberCursor(
+                new Membership(group, member, session),
+                0,
+                new Cursor(target.route().id(), 0, offsets));
     }
 
     static MemberCursor parse(String text, Target target, String group, String member) {
@@ -46,15 +49,22 @@ record MemberCursor(Membership who, long generation, Cursor position) {
             throw notOf(group, member);
         }
         Cursor position = new Cursor(
-                parsed.topicId(), 0, Arrays.stream(numbers).skip(FIRST_OFFSET).map(number -> number - 1).toArray());
+                parsed.topicId(),
+                0,
+                Arrays.stream(numbers)
+                        .skip(FIRST_OFFSET)
+                        .map(number -> number - 1)
+                        .toArray());
         position.giveTurnTo(parsed.turn());
         return new MemberCursor(new Membership(group, member, numbers[0]), numbers[1], position);
     }
 
     String toText(Target target) {
         LongStream offsets = IntStream.range(0, position.logs()).mapToLong(shard -> position.offset(shard) + 1);
-        long[] numbers = LongStream.concat(LongStream.of(who.session(), generation), offsets).toArray();
-        return new CursorText(target.route().id(), 0, position.turn(), numbers).toText(name(target, who.group(), who.member()));
+        long[] numbers = LongStream.concat(LongStream.of(who.session(), generation), offsets)
+                .toArray();
+        return new CursorText(target.route().id(), 0, position.turn(), numbers)
+                .toText(name(target, who.group(), who.member()));
     }
 
     boolean holds(int shard) {
@@ -68,7 +78,8 @@ record MemberCursor(Membership who, long generation, Cursor position) {
     MemberCursor following(Message.Assigned assigned) {
         Cursor next = position.copy();
         shards().forEach(shard -> next.moveTo(shard, NOT_HELD));
-        assigned.shards().forEach(shard -> next.moveTo(shard, assigned.starts().getOrDefault(shard, position.offset(shard))));
+        assigned.shards()
+                .forEach(shard -> next.moveTo(shard, assigned.starts().getOrDefault(shard, position.offset(shard))));
         return new MemberCursor(who, assigned.generation(), next);
     }
 
@@ -77,7 +88,8 @@ record MemberCursor(Membership who, long generation, Cursor position) {
     }
 
     GroupCall.Commit commit() {
-        return new GroupCall.Commit(who, generation, shards().stream().collect(Collectors.toMap(shard -> shard, position::offset)));
+        return new GroupCall.Commit(
+                who, generation, shards().stream().collect(Collectors.toMap(shard -> shard, position::offset)));
     }
 
     private static String name(Target target, String group, String member) {

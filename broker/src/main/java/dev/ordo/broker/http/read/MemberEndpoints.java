@@ -2,6 +2,7 @@ package dev.ordo.broker.http.read;
 
 import dev.ordo.broker.http.exchange.Deadline;
 import dev.ordo.broker.http.exchange.Exchange;
+import dev.ordo.broker.http.exchange.GroupCalls;
 import dev.ordo.broker.http.exchange.RequestBody;
 import dev.ordo.broker.http.exchange.Response;
 import dev.ordo.protocol.GroupCall;
@@ -11,7 +12,6 @@ import dev.ordo.protocol.Message;
 import dev.ordo.protocol.ProblemException;
 import io.vertx.core.Future;
 import java.util.Map;
-import dev.ordo.broker.http.exchange.GroupCalls;
 import org.jspecify.annotations.Nullable;
 
 /** What a member of a consumer group asks: {@code POST …/poll}, {@code …/commit} and {@code …/leave}. */
@@ -28,7 +28,10 @@ public final class MemberEndpoints {
             PollOptions options = Json.readRequest(body, PollOptions.Body.class).check();
             Deadline deadline = new Deadline(exchange.loop(), options.read().maxWait());
             return exchange.wholeTopic()
-                    .resolve(deadline, exchange.loop().topics(), new MemberPoll(exchange, group, options, deadline)::run);
+                    .resolve(
+                            deadline,
+                            exchange.loop().topics(),
+                            new MemberPoll(exchange, group, options, deadline)::run);
         });
     }
 
@@ -39,9 +42,14 @@ public final class MemberEndpoints {
             String member = GroupNames.checkMember(request.member());
             String cursor = request.cursor();
             if (cursor == null) {
-                throw ProblemException.invalid("'cursor' is missing; pass that of the last poll whose records are dealt with");
+                throw ProblemException.invalid(
+                        "'cursor' is missing; pass that of the last poll whose records are dealt with");
             }
-            return GroupCalls.change(exchange, target -> MemberCursor.parse(cursor, target, group, member).commit(), Message.Done.class)
+            return GroupCalls.change(
+                            exchange,
+                            target -> MemberCursor.parse(cursor, target, group, member)
+                                    .commit(),
+                            Message.Done.class)
                     .map(done -> Response.json(200, Map.of()));
         });
     }
@@ -49,7 +57,8 @@ public final class MemberEndpoints {
     public static Future<Response> leave(Exchange exchange) {
         String group = exchange.groupName();
         return RequestBody.readSmall(exchange).compose(body -> {
-            String member = GroupNames.checkMember(Json.readRequest(body, Leave.class).member());
+            String member =
+                    GroupNames.checkMember(Json.readRequest(body, Leave.class).member());
             return GroupCalls.change(exchange, target -> new GroupCall.Leave(group, member, null), Message.Done.class)
                     .map(done -> Response.json(200, Map.of()));
         });

@@ -74,19 +74,30 @@ final class MemberPoll {
             answer.complete(Response.empty(PageRead.CLIENT_LEFT));
             return;
         }
-        GroupCall sync = new GroupCall.Sync(before.who(), before.generation(), options.terms(), new GroupCall.Poll(id, stage));
+        GroupCall sync =
+                new GroupCall.Sync(before.who(), before.generation(), options.terms(), new GroupCall.Poll(id, stage));
         deadline.insist(GroupCalls.to(target, sync), Message.Assigned.class)
                 .map(before::following)
-                .compose(cursor -> sweep(target, cursor).compose(sweep -> isAnswer(sweep)
-                        ? deliver(target, cursor, sweep).onSuccess(answer::complete).mapEmpty()
-                        : awaitChange(target, cursor, sweep.trouble())
-                                .onSuccess(changed -> round(target, cursor, Stage.WAITING, answer))))
+                .compose(cursor -> sweep(target, cursor)
+                        .compose(sweep -> isAnswer(sweep)
+                                ? deliver(target, cursor, sweep)
+                                        .onSuccess(answer::complete)
+                                        .mapEmpty()
+                                : awaitChange(target, cursor, sweep.trouble())
+                                        .onSuccess(changed -> round(target, cursor, Stage.WAITING, answer))))
                 .onFailure(answer::fail);
     }
 
     private Future<Sweep> sweep(Target target, MemberCursor cursor) {
         sawTopic = true;
-        return new Sweep(loop, deadline, target, cursor.position(), cursor::holds, options.read().newPage(target)).run();
+        return new Sweep(
+                        loop,
+                        deadline,
+                        target,
+                        cursor.position(),
+                        cursor::holds,
+                        options.read().newPage(target))
+                .run();
     }
 
     private boolean isAnswer(Sweep sweep) {
@@ -96,13 +107,16 @@ final class MemberPoll {
     /** The lease runs from here. If it has ended, because this broker stalled, the records may be another member's by now. */
     private Future<Response> deliver(Target target, MemberCursor cursor, Sweep sweep) {
         exchange.hold(sweep.memory());
-        return deadline.insist(renewal(target, cursor, Stage.ANSWERED, 0), Message.Renewed.class).map(renewed -> {
-            if (renewed.standing() == Standing.LOST) {
-                throw new ProblemException(
-                        ErrorCode.LEASE_LOST, "member '%s' left during this poll; poll again to join".formatted(options.member()));
-            }
-            return Framing.poll(sweep.page(), cursor.at(sweep.end()).toText(target), cursor.shards(), sweep.caughtUp());
-        });
+        return deadline.insist(renewal(target, cursor, Stage.ANSWERED, 0), Message.Renewed.class)
+                .map(renewed -> {
+                    if (renewed.standing() == Standing.LOST) {
+                        throw new ProblemException(
+                                ErrorCode.LEASE_LOST,
+                                "member '%s' left during this poll; poll again to join".formatted(options.member()));
+                    }
+                    return Framing.poll(
+                            sweep.page(), cursor.at(sweep.end()).toText(target), cursor.shards(), sweep.caughtUp());
+                });
     }
 
     private Future<Void> awaitChange(Target target, MemberCursor cursor, @Nullable Problem trouble) {
@@ -117,7 +131,8 @@ final class MemberPoll {
         watch = records;
         Promise<Boolean> news = Promise.promise();
         int millis = (int) Math.max(1, Math.min(waitMillisLeft(), GroupCall.MAX_WAIT_MILLIS));
-        loop.logs().send(renewal(target, cursor, Stage.WAITING, millis))
+        loop.logs()
+                .send(renewal(target, cursor, Stage.WAITING, millis))
                 .thenAccept(reply -> loop.execute(() -> news.tryComplete(reply instanceof Message.Renewed)));
         records.ended().onSuccess(news::tryComplete);
         return news.future().compose(sound -> {
@@ -134,11 +149,14 @@ final class MemberPoll {
             return Future.failedFuture(failure);
         }
         return deadline.insist(GroupCalls.to(target, GroupCall.Leave.of(cursor.who())), Message.Done.class)
-                .transform(left -> Future.failedFuture(new ProblemException(refusal.problem().overtaking(group))));
+                .transform(left -> Future.failedFuture(
+                        new ProblemException(refusal.problem().overtaking(group))));
     }
 
     private Message.Coordinate renewal(Target target, MemberCursor cursor, Stage stage, int waitMillis) {
-        return GroupCalls.to(target, new GroupCall.Renew(cursor.who(), cursor.generation(), waitMillis, new GroupCall.Poll(id, stage)));
+        return GroupCalls.to(
+                target,
+                new GroupCall.Renew(cursor.who(), cursor.generation(), waitMillis, new GroupCall.Poll(id, stage)));
     }
 
     private long waitMillisLeft() {

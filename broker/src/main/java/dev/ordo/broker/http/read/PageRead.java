@@ -23,7 +23,7 @@ final class PageRead {
     private static final Problem NO_NEWS = Problem.of(ErrorCode.UNAVAILABLE, "the log cannot be watched; try again");
 
     /** What the metrics say of a client that hung up, by nginx's convention; it is never sent. */
-    private static final int CLIENT_LEFT = 499;
+    static final int CLIENT_LEFT = 499;
 
     private final Exchange exchange;
     private final Loop loop;
@@ -104,8 +104,8 @@ final class PageRead {
         if (exchange.request().response().closed()) {
             return Future.succeededFuture();
         }
-        Budget.Lease place = Watch.admit(loop, target);
-        watch = new Watch(loop, target, cursor, waitMillisLeft());
+        Budget.Lease place = Watch.admit(loop, target.logs());
+        watch = new Watch(loop, target, cursor, log -> true, waitMillisLeft());
         return watch.ended()
                 .andThen(ended -> place.close())
                 .compose(hasRecords -> hasRecords || waitMillisLeft() <= 0

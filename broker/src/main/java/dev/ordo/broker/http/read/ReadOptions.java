@@ -1,5 +1,7 @@
 package dev.ordo.broker.http.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ordo.broker.http.exchange.Query;
 import dev.ordo.broker.http.exchange.Target;
 import dev.ordo.broker.recordjson.Encoding;
@@ -8,6 +10,7 @@ import dev.ordo.protocol.Units;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a reader asked for.
@@ -39,7 +42,7 @@ record ReadOptions(
     static ReadOptions of(HttpServerRequest request, Query query, String topicName) {
         Media media = Media.acceptedBy(request);
         Start start = Start.of(query, topicName);
-        Duration maxWait = query.get("wait", ReadOptions::parseWait, Duration.ZERO);
+        Duration maxWait = query.get("wait", text -> checkWait(Units.parseDuration(text)), Duration.ZERO);
         if (media == Media.PAGE) {
             refuseStreamParameters(query);
         } else {
@@ -55,6 +58,18 @@ record ReadOptions(
                 maxWait,
                 query.has("until") && query.choice("until", Until.TAIL) == Until.TAIL,
                 query.choice("cursors", Flag.FALSE) == Flag.TRUE);
+    }
+
+    /** For a read whose start is decided elsewhere. A null stands for the default. */
+    static ReadOptions ofPage(Encoding encoding, @Nullable Long limit, @Nullable Long maxBytes, Duration maxWait) {
+        return new ReadOptions(
+                Start.LATEST,
+                new Style(Media.PAGE, encoding),
+                requireNonNullElse(limit, (long) DEFAULT_LIMIT),
+                (int) Math.min(requireNonNullElse(maxBytes, DEFAULT_PAGE_BYTES), MAX_PAGE_BYTES),
+                checkWait(maxWait),
+                false,
+                false);
     }
 
     Media media() {
@@ -77,8 +92,7 @@ record ReadOptions(
         }
     }
 
-    private static Duration parseWait(String text) {
-        Duration wait = Units.parseDuration(text);
+    private static Duration checkWait(Duration wait) {
         if (wait.compareTo(MAX_WAIT) > 0) {
             throw ProblemException.invalid("the longest wait is %ds; to wait longer, read again with the page's cursor"
                     .formatted(MAX_WAIT.toSeconds()));

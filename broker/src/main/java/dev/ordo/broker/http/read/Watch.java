@@ -11,6 +11,8 @@ import io.vertx.core.Promise;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * Waits at the tails of some logs until one of them stirs. It keeps none of the records that wake it: a thousand
@@ -23,10 +25,10 @@ final class Watch {
     private final Promise<Boolean> ended = Promise.promise();
 
     Watch(Loop loop, Target target, Cursor cursor) {
-        this(loop, target, cursor, LONGEST_MILLIS);
+        this(loop, target, cursor, log -> true, LONGEST_MILLIS);
     }
 
-    Watch(Loop loop, Target target, Cursor cursor, long maxMillis) {
+    Watch(Loop loop, Target target, Cursor cursor, IntPredicate logs, long maxMillis) {
         int millis = (int) Math.min(Math.max(1, maxMillis), LONGEST_MILLIS);
         List<CompletableFuture<Message.Reply>> fetches = new ArrayList<>(target.logs());
         CompletableFuture<Boolean> stirred = new CompletableFuture<>();
@@ -36,7 +38,7 @@ final class Watch {
             fetches.forEach(fetch -> fetch.cancel(false));
         });
         stirred.thenAccept(hasRecords -> loop.execute(() -> ended.tryComplete(hasRecords)));
-        for (int log = 0; log < target.logs(); log++) {
+        for (int log : IntStream.range(0, target.logs()).filter(logs).toArray()) {
             long offset = cursor.offset(log);
             // No bytes: a thousand long polls would each pull the same span from the leader, only to drop it.
             CompletableFuture<Message.Reply> fetch =
@@ -47,13 +49,13 @@ final class Watch {
         }
     }
 
-    /** Counts a reader among those that wait for the target's logs, or refuses it. */
-    static Budget.Lease admit(Loop loop, Target target) {
+    /** Counts a reader among those that wait for that many logs, or refuses it. */
+    static Budget.Lease admit(Loop loop, int logs) {
         if (loop.budgets().waits().isFull()) {
             throw new ProblemException(
                     ErrorCode.OVERLOADED, "this broker has as many waiting readers as it can hold; try again shortly");
         }
-        return loop.budgets().waits().take(target.logs());
+        return loop.budgets().waits().take(logs);
     }
 
     /** True if a log has new records. False if the time is up, a log failed, or the watch was cancelled. */
