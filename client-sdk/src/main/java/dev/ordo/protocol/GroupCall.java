@@ -46,7 +46,11 @@ public sealed interface GroupCall {
         }
     }
 
-    /** @param fromLatest whether a shard with no committed offset starts at its tail, and not at its first record */
+    /**
+     * What a member asks for itself.
+     *
+     * @param fromLatest whether a shard with no committed offset starts at its tail, and not at its first record
+     */
     record Terms(Duration lease, boolean fromLatest) {
         public static final Duration DEFAULT_LEASE = Duration.ofSeconds(30);
 

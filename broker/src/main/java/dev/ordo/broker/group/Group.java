@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * steps, each at a member's own sync, so it never has two owners. A method that throws has changed nothing.
  */
 final class Group {
-    /** @param generation that in which its shards last changed */
+    /** Its generation is that in which its shards last changed. */
     record Member(String name, long session, Duration lease, long generation) {}
 
     record Saved(

@@ -26,7 +26,7 @@ sealed interface Step {
     /** Changes nothing. Once it is applied, every step that was proposed before it has been applied or never will be. */
     record Begin() implements Step {}
 
-    /** @param tails of every shard, for a member that starts from the latest */
+    /** It has the tails of all shards if the member starts from the latest. */
     record Sync(
             Membership who,
             boolean afresh,
