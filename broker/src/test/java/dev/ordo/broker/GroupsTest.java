@@ -84,8 +84,11 @@ class GroupsTest {
         JsonNode status = send("GET", "orders/groups/g", "");
         assertThat(status.get("members")).hasToString("[\"ann\",\"bob\"]");
         assertThat(status.get("lag").asInt()).isEqualTo(1);
-        eventually().untilAsserted(() -> assertThat(IntStream.rangeClosed(1, 3).mapToObj(id -> cluster.get(id, "/metrics").body()))
-                .anyMatch(metrics -> metrics.contains("ordo_group_lag_records{group=\"g\",shard=\"1\",topic=\"orders\"} 1.0")));
+        eventually()
+                .untilAsserted(() -> assertThat(IntStream.rangeClosed(1, 3)
+                                .mapToObj(id -> cluster.get(id, "/metrics").body()))
+                        .anyMatch(metrics -> metrics.contains(
+                                "ordo_group_lag_records{group=\"g\",shard=\"1\",topic=\"orders\"} 1.0")));
     }
 
     @Test
@@ -125,14 +128,19 @@ class GroupsTest {
         assertThat(refusal.get("code").asText()).isEqualTo("offset_trimmed");
         assertThat(refusal.get("start_offset").asInt()).isEqualTo(2);
         Consumer consumer = topic.join("g");
-        assertThatThrownBy(() -> consumer.poll(Duration.ofMinutes(1))).isInstanceOf(OffsetTrimmed.class).hasMessageContaining("reset");
+        assertThatThrownBy(() -> consumer.poll(Duration.ofMinutes(1)))
+                .isInstanceOf(OffsetTrimmed.class)
+                .hasMessageContaining("reset");
         assertThat(topic.group("g").previewReset(ResetTo.earliest())).containsExactly(new OffsetMove(0, 1L, 2));
         assertThat(topic.group("g").status().overtaken()).isTrue();
 
         send("POST", "trimmed/groups/g/reset", "{\"to\": \"EARLIEST\"}");
 
         assertThat(poll("trimmed", "ann", null, "0s").findValuesAsText("value")).containsExactly("c");
-        assertThat(send("POST", "trimmed/groups/g/reset", "{\"to\": {\"time\": 0}}").get("code").asText()).isEqualTo("group_active");
+        assertThat(send("POST", "trimmed/groups/g/reset", "{\"to\": {\"time\": 0}}")
+                        .get("code")
+                        .asText())
+                .isEqualTo("group_active");
         assertThat(send("DELETE", "trimmed/groups/g", "").get("code").asText()).isEqualTo("group_active");
     }
 
@@ -205,7 +213,9 @@ class GroupsTest {
 
             patient.commitAsync(kept).join();
             assertThatThrownBy(() -> hasty.commit(lost)).isInstanceOf(LeaseLost.class);
-            assertThat(hasty.poll(Duration.ofMinutes(1))).extracting(Entry::valueAsString).containsExactly("work");
+            assertThat(hasty.poll(Duration.ofMinutes(1)))
+                    .extracting(Entry::valueAsString)
+                    .containsExactly("work");
         }
     }
 
@@ -246,7 +256,8 @@ class GroupsTest {
     }
 
     private JsonNode send(String method, String path, String body) {
-        String answer = cluster.send(turn++ % 3 + 1, method, "/v1/topics/" + path, body).body();
+        String answer =
+                cluster.send(turn++ % 3 + 1, method, "/v1/topics/" + path, body).body();
         return Json.readResponse(answer.getBytes(UTF_8), JsonNode.class);
     }
 

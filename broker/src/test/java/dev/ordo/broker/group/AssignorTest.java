@@ -20,7 +20,9 @@ class AssignorTest {
             members.add(newcomer);
             List<String> after = Assignor.assign(members, before);
 
-            assertThat(moved(before, after).stream().map(after::get)).hasSize(shards / joined).allMatch(newcomer::equals);
+            assertThat(moved(before, after).stream().map(after::get))
+                    .hasSize(shards / joined)
+                    .allMatch(newcomer::equals);
             assertEven(members, after);
             before = after;
         }
@@ -44,6 +46,8 @@ class AssignorTest {
     private static void assertEven(List<String> members, List<String> heirs) {
         int share = heirs.size() / members.size();
         assertThat(members).containsAll(heirs);
-        assertThat(members).allSatisfy(member -> assertThat(Collections.frequency(heirs, member)).isBetween(share, share + 1));
+        assertThat(members)
+                .allSatisfy(member ->
+                        assertThat(Collections.frequency(heirs, member)).isBetween(share, share + 1));
     }
 }

@@ -1,6 +1,5 @@
 package dev.ordo.broker.group;
 
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ordo.protocol.ErrorCode;
@@ -9,6 +8,7 @@ import dev.ordo.protocol.Membership;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Message.Renewed.Standing;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +52,9 @@ class SimulationTest {
         worked = new long[shards];
         acknowledged = new long[shards];
         committed = new long[shards];
-        workers = IntStream.range(0, 3 + random.nextInt(4)).mapToObj(id -> new Worker("w" + id)).toList();
+        workers = IntStream.range(0, 3 + random.nextInt(4))
+                .mapToObj(id -> new Worker("w" + id))
+                .toList();
 
         for (int step = 0; step < STEPS; step++) {
             step();
@@ -80,7 +82,10 @@ class SimulationTest {
     }
 
     private void noShardHasTwoOwners() {
-        assertThat(workers.stream().filter(Worker::mayRead).flatMap(worker -> worker.positions.keySet().stream()).toList())
+        assertThat(workers.stream()
+                        .filter(Worker::mayRead)
+                        .flatMap(worker -> worker.positions.keySet().stream())
+                        .toList())
                 .doesNotHaveDuplicates();
     }
 
@@ -103,8 +108,11 @@ class SimulationTest {
             }
         }
         int share = shards / workers.size();
-        assertThat(workers).allSatisfy(worker -> assertThat(worker.positions.size()).isBetween(share, share + 1));
-        assertThat(workers.stream().flatMap(worker -> worker.positions.keySet().stream())).hasSize(shards).doesNotHaveDuplicates();
+        assertThat(workers)
+                .allSatisfy(worker -> assertThat(worker.positions.size()).isBetween(share, share + 1));
+        assertThat(workers.stream().flatMap(worker -> worker.positions.keySet().stream()))
+                .hasSize(shards)
+                .doesNotHaveDuplicates();
     }
 
     private final class Worker {
@@ -182,7 +190,8 @@ class SimulationTest {
             boolean isOwner = mayRead() && commit.who().equals(who) && commit.generation() == generation;
             send(tenure -> tenure.commit(commit), reply -> {
                 if (reply instanceof Message.Done) {
-                    commit.offsets().forEach((shard, offset) -> acknowledged[shard] = Math.max(acknowledged[shard], offset));
+                    commit.offsets()
+                            .forEach((shard, offset) -> acknowledged[shard] = Math.max(acknowledged[shard], offset));
                 } else if (((Message.Failed) reply).problem().code() == ErrorCode.LEASE_LOST) {
                     assertThat(isOwner && mayRead()).as("an owner was refused").isFalse();
                     refusedCommits++;

@@ -156,6 +156,9 @@ class TenureTest {
     }
 
     private static void assertRefused(Message.Reply reply, ErrorCode code) {
-        assertThat(reply).isInstanceOfSatisfying(Message.Failed.class, failed -> assertThat(failed.problem().code()).isEqualTo(code));
+        assertThat(reply)
+                .isInstanceOfSatisfying(
+                        Message.Failed.class,
+                        failed -> assertThat(failed.problem().code()).isEqualTo(code));
     }
 }
