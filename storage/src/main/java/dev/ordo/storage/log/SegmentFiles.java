@@ -40,7 +40,7 @@ final class SegmentFiles {
     // Guarded by this, which appends never take.
     private int forcedPosition;
     private boolean forcedSealed;
-    private int evictedPosition;
+    private int detachedPosition;
 
     private SegmentFiles(Path directory, boolean readOnly) {
         this.readOnly = readOnly;
@@ -151,28 +151,32 @@ final class SegmentFiles {
         }
         forcedPosition = Math.max(forcedPosition, position);
         forcedSealed = open == null;
-        if (evict) {
-            evictForced(open);
-        }
+        letGoOfForced(open, evict);
         return true;
     }
 
     /**
-     * Gives the kernel back pages that nobody will read, so that the next appends get them while they are warm. On a
-     * virtual machine, filling memory that has long been free costs several times as much.
+     * Unmaps what is forced, or the kernel could not drop it and resident memory would grow with every open segment.
+     *
+     * @param evict also gives the kernel back those pages, which nobody will read, so that the next appends get them while
+     *     they are warm. On a virtual machine, filling memory that has long been free costs several times as much
      */
-    private void evictForced(@Nullable SegmentWriter open) {
+    private void letGoOfForced(@Nullable SegmentWriter open, boolean evict) {
         if (open == null) {
-            Linux.evict(queue.path(), 0, Integer.MAX_VALUE);
+            if (evict) {
+                Linux.evict(queue.path(), 0, Integer.MAX_VALUE);
+            }
             return;
         }
         // Every append touches Chronicle's header, at the start of the file, and the page at the end.
-        int from = Math.max(SparseIndex.SPAN_BYTES, evictedPosition);
+        int from = Math.max(SparseIndex.SPAN_BYTES, detachedPosition);
         int to = forcedPosition & -SegmentWriter.HUGE_PAGE;
         if (from < to) {
             open.detach(from, to);
-            Linux.evict(queue.path(), from, to);
-            evictedPosition = to;
+            if (evict) {
+                Linux.evict(queue.path(), from, to);
+            }
+            detachedPosition = to;
         }
     }
 
