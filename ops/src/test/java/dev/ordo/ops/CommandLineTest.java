@@ -153,7 +153,8 @@ class CommandLineTest {
     void aCursorCarriesOnInEveryShard() {
         ordo.output("topic create resumed --shards 2");
         ordo.run("produce resumed --shard 0", "old\n").succeeds();
-        String cursor = ordo.run("consume resumed --print-cursor", "").succeeds().err().strip();
+        String cursor =
+                ordo.run("consume resumed --print-cursor", "").succeeds().err().strip();
         ordo.run("produce resumed --shard 0", "a\n").succeeds();
         ordo.run("produce resumed --shard 1", "b\n").succeeds();
 

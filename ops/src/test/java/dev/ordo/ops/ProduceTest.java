@@ -174,7 +174,8 @@ class ProduceTest {
         ordo.output("topic lift split --shard 1");
         ordo.run(command, input).succeeds();
 
-        assertThat(ordo.output("consume split").lines()).containsExactlyInAnyOrderElementsOf(input.lines().toList());
+        assertThat(ordo.output("consume split").lines())
+                .containsExactlyInAnyOrderElementsOf(input.lines().toList());
     }
 
     @Test
@@ -250,8 +251,8 @@ class ProduceTest {
             this.shell = shell;
             this.topic = topic;
             InputStream in = new PipedInputStream(keyboard);
-            String[] arguments =
-                    Stream.concat(Stream.of("produce", topic), Stream.of(options)).toArray(String[]::new);
+            String[] arguments = Stream.concat(Stream.of("produce", topic), Stream.of(options))
+                    .toArray(String[]::new);
             ending = new FutureTask<>(() -> shell.run(in, Wiring.UNKNOWN, arguments));
             command = new Thread(ending);
             command.start();

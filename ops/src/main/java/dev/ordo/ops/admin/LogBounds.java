@@ -48,7 +48,8 @@ record LogBounds(int shard, @JsonUnwrapped @Nullable Tail tail) {
     Stream<?> cells() {
         return tail == null
                 ? HEADING.stream().map(column -> "?")
-                : Stream.of(tail.startOffset(), tail.nextOffset(), tail.nextOffset() - tail.startOffset(), tail.epoch());
+                : Stream.of(
+                        tail.startOffset(), tail.nextOffset(), tail.nextOffset() - tail.startOffset(), tail.epoch());
     }
 
     private static @Nullable Tail tailIn(Future<Tail> answer) throws InterruptedException {

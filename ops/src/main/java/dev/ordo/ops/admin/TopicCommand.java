@@ -47,7 +47,8 @@ public final class TopicCommand {
 
     @Command(name = "create", description = "Create a topic. It is no error if it exists with these settings.")
     void create(
-            @Parameters(paramLabel = "NAME", description = "Letters, digits, dots, dashes and underscores.") String name,
+            @Parameters(paramLabel = "NAME", description = "Letters, digits, dots, dashes and underscores.")
+                    String name,
             @Mixin Layout layout,
             @Mixin LiveSettings settings,
             @Mixin ClusterOptions cluster) {
@@ -71,7 +72,8 @@ public final class TopicCommand {
     }
 
     @Command(name = "describe", description = "Show a topic's settings, and each shard's brokers, offsets and epoch.")
-    void describe(@Parameters(paramLabel = "NAME") String name, @Mixin ClusterOptions cluster) {
+    void describe(
+            @Parameters(paramLabel = "NAME", description = "The topic.") String name, @Mixin ClusterOptions cluster) {
         try (Ordo ordo = cluster.connect(terminal)) {
             Topic topic = ordo.topic(name);
             TopicDescription now = topic.describe();
@@ -88,7 +90,7 @@ public final class TopicCommand {
 
     @Command(name = "alter", description = "Change settings of a topic that is in use. The others stay as they are.")
     void alter(
-            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "NAME", description = "The topic.") String name,
             @Mixin LiveSettings settings,
             @Option(
                             names = "--reset",
@@ -106,7 +108,8 @@ public final class TopicCommand {
             if (settings.shorten(topic.describe().retention())) {
                 confirmation.require(
                         terminal,
-                        "shortens the retention of topic '%s', and drops for good the records beyond it".formatted(name));
+                        "shortens the retention of topic '%s', and drops for good the records beyond it"
+                                .formatted(name));
             }
             TopicDescription altered = topic.alter(changes, defaults);
             cluster.print(terminal, altered, () -> TopicText.settings(altered));
@@ -115,11 +118,14 @@ public final class TopicCommand {
 
     @Command(name = "delete", description = "Delete a topic and all its records, for good.")
     void delete(
-            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "NAME", description = "The topic.") String name,
             @Mixin Confirmation confirmation,
             @Mixin ClusterOptions cluster) {
         try (Ordo ordo = cluster.connect(terminal)) {
-            confirmation.require(terminal, "deletes topic '%s' and all its records".formatted(ordo.topic(name).name()));
+            confirmation.require(
+                    terminal,
+                    "deletes topic '%s' and all its records"
+                            .formatted(ordo.topic(name).name()));
             ordo.deleteTopic(name);
             if (cluster.json()) {
                 terminal.printJson(Map.of("deleted", name));

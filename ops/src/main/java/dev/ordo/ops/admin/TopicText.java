@@ -28,7 +28,8 @@ final class TopicText {
         table.add("shards", topic.shards());
         table.add("replicas", topic.replicas());
         table.add("retention-max-age", retention.maxAge() == null ? "none" : Units.formatDuration(retention.maxAge()));
-        table.add("retention-max-bytes", retention.maxBytes() == null ? "none" : Units.formatSize(retention.maxBytes()));
+        table.add(
+                "retention-max-bytes", retention.maxBytes() == null ? "none" : Units.formatSize(retention.maxBytes()));
         table.add("idempotency-window", Units.formatDuration(topic.idempotencyWindow()));
         table.add("batch-linger-ms", batch.lingerMs());
         table.add("batch-max-records", batch.maxRecords());

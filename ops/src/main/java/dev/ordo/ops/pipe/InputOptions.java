@@ -54,8 +54,8 @@ final class InputOptions {
     /** Java puts U+FFFD for the bytes of an argument that it cannot decode, which would make different keys equal. */
     static void requireDecoded(String option, @Nullable String text) {
         if (text != null && text.indexOf('\uFFFD') >= 0) {
-            throw Failure.usage(option + " has bytes that are not text in this locale: give it as UTF-8, with"
-                    + " LC_ALL=C.UTF-8");
+            throw Failure.usage(
+                    option + " has bytes that are not text in this locale: give it as UTF-8, with" + " LC_ALL=C.UTF-8");
         }
     }
 }

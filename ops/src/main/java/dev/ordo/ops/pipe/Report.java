@@ -27,7 +27,10 @@ record Report(
             Receipt first = receipts.get(0);
             return receipts.stream().allMatch(receipt -> receipt.shard() == first.shard())
                     ? new Append(
-                            receipts.duplicate(), isSharded ? first.shard() : null, first.offset(), receipts.nextOffset())
+                            receipts.duplicate(),
+                            isSharded ? first.shard() : null,
+                            first.offset(),
+                            receipts.nextOffset())
                     : new Append(receipts.duplicate(), null, null, null);
         }
     }

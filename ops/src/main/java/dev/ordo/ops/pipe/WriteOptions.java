@@ -17,7 +17,10 @@ final class WriteOptions {
     @Mixin
     final ShardOption shard = new ShardOption();
 
-    @Option(names = "--compression", paramLabel = "none|lz4|zstd", description = "Readers never see it. Default: none.")
+    @Option(
+            names = "--compression",
+            paramLabel = "none|lz4|zstd",
+            description = "How records are packed for the network and the disk. Default: none.")
     Compression compression = Compression.NONE;
 
     @Option(names = "--atomic", description = "Send all input, up to 16MiB, as one append: all or nothing in each log.")

@@ -10,18 +10,24 @@ import picocli.CommandLine.Option;
 /** The options of every verb that talks to a cluster. */
 public final class ClusterOptions {
     private static final String DEFAULT_URL = "http://127.0.0.1:7400";
+    private static final int LAST_IN_HELP = 100;
 
     @Option(
             names = "--url",
+            order = LAST_IN_HELP,
             paramLabel = "URLS",
-            description = "A broker, or several with commas. Default: ORDO_URL, or else " + DEFAULT_URL + ".")
+            description = {"A broker, or several with commas.", "Default: ORDO_URL, or else " + DEFAULT_URL + "."})
     @Nullable
     String url;
 
-    @Option(names = "--timeout", paramLabel = "TIME", description = "How long to retry through trouble. Default: 30s.")
+    @Option(
+            names = "--timeout",
+            order = LAST_IN_HELP,
+            paramLabel = "TIME",
+            description = "How long to retry through trouble. Default: 30s.")
     Duration timeout = ClientOptions.defaults().deadline();
 
-    @Option(names = "--json", description = "Print JSON.")
+    @Option(names = "--json", order = LAST_IN_HELP, description = "Print JSON.")
     boolean json;
 
     public Ordo connect(Terminal terminal) {

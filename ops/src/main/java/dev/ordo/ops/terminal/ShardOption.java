@@ -25,8 +25,9 @@ public final class ShardOption {
     /** The log that {@code need}, such as "a fence", belongs to. */
     public Topic oneLog(Topic topic, String need) {
         if (!isOneLog(topic)) {
-            throw Failure.usage("%s belongs to one log, and topic '%s' is sharded: choose a shard with --shard, from 0 to %d"
-                    .formatted(need, topic.name(), topic.shards() - 1));
+            throw Failure.usage(
+                    "%s belongs to one log, and topic '%s' is sharded: choose a shard with --shard, from 0 to %d"
+                            .formatted(need, topic.name(), topic.shards() - 1));
         }
         return of(topic);
     }

@@ -32,8 +32,11 @@ public final class Signals {
         Thread command = Thread.currentThread();
         if (ownsProcess) {
             onShutdown(() -> {
-                interruptAndWait(command);
-                Runtime.getRuntime().halt(exitCode);
+                // An ordinary exit runs this too, and a halt would cut other hooks short, such as a profiler's.
+                if (COMMAND_RETURNED.getCount() > 0) {
+                    interruptAndWait(command);
+                    Runtime.getRuntime().halt(exitCode);
+                }
             });
         }
     }
