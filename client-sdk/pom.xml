@@ -43,4 +43,50 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The API's Javadoc, in target/reports/apidocs. JavadocTest finds comments that are missing. -->
+    <profile>
+      <id>javadoc</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>javadoc-no-fork</goal>
+                </goals>
+                <configuration>
+                  <excludePackageNames>dev.ordo.client.transport</excludePackageNames>
+                  <doclint>all,-missing</doclint>
+                  <failOnWarnings>true</failOnWarnings>
+                  <quiet>true</quiet>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+                  <groups>
+                    <group>
+                      <title>The SDK</title>
+                      <packages>dev.ordo.client</packages>
+                    </group>
+                    <group>
+                      <title>Shared with brokers. Applications need only the types that the SDK names</title>
+                      <packages>dev.ordo.protocol</packages>
+                    </group>
+                  </groups>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
