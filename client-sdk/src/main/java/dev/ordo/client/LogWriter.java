@@ -8,14 +8,11 @@ import dev.ordo.client.transport.Connection;
 import dev.ordo.client.transport.Route;
 import dev.ordo.client.transport.Streams;
 import dev.ordo.protocol.ErrorCode;
-import dev.ordo.protocol.Limits;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.RecordBatch;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -30,52 +27,16 @@ import org.jspecify.annotations.Nullable;
  * <p>After a failure it sends nothing until every attempt has been answered, and then starts again from the oldest
  * unsettled write, with the same bytes. The shard takes a producer's writes only in sequence and recognises a repeat, so
  * no retry can duplicate or reorder.
+ *
+ * <p>When one of a producer's batches fails, all that follow it do. Independent writes have callers of their own, and each
+ * fails alone.
  */
 final class LogWriter implements Activity {
-    /** A write that has left the queue, and what is known of its attempts. */
-    private static final class Slot {
-        final Write<?> write;
-        final CompletableFuture<?> prepared;
-
-        /** Null until it is stamped. */
-        Message.@Nullable LogRequest request;
-
-        boolean inFlight;
-        /** Some attempt may have written it. A later refusal does not change that, unless it is a verdict. */
-        boolean inDoubt;
-
-        @Nullable
-        Problem problem;
-
-        /** The log's last word on it: a success, or a verdict against it. */
-        Message.@Nullable Reply answer;
-
-        Slot(Write<?> write) {
-            this.write = write;
-            this.prepared = write.prepare();
-        }
-
-        /** Whether it is certain never to be written, in a way that keeps out all that follow it. */
-        boolean leavesGap() {
-            return answer == null ? !inDoubt && !inFlight : answer instanceof Message.Failed && !write.isIndependent();
-        }
-
-        void passOnAnswer() {
-            if (answer instanceof Message.Failed verdict) {
-                write.fail(verdict.problem(), Outcome.NOT_WRITTEN);
-            } else {
-                write.succeed(requireNonNull(answer));
-            }
-        }
-    }
-
     private final Streams streams;
     private final LogId log;
     private final WriteQueue queue;
     private final Backoff backoff = new Backoff();
-
-    /** From the oldest unsettled write on. Never more than the shard remembers answers for. */
-    private final Deque<Slot> window = new ArrayDeque<>();
+    private final Window window = new Window();
 
     private @Nullable Long producerId;
     private int nextSequence;
@@ -101,7 +62,16 @@ final class LogWriter implements Activity {
             watched = true;
             streams.watch(this);
         }
-        if (failed || recovering || (window.isEmpty() && queue.sleepIfEmpty())) {
+        if (failed || recovering) {
+            return;
+        }
+        if (window.hasGivenUp()) {
+            if (unanswered > 0) {
+                return;
+            }
+            startAfresh();
+        }
+        if (window.isEmpty() && queue.sleepIfEmpty()) {
             return;
         }
         Route route = streams.route(log);
@@ -123,8 +93,10 @@ final class LogWriter implements Activity {
 
     @Override
     public boolean tick() {
-        Write<?> oldest = window.isEmpty() ? queue.peek() : window.element().write;
-        if (oldest != null && oldest.deadline().hasPassed()) {
+        Write<?> oldest = window.isEmpty() ? queue.peek() : window.oldest();
+        if (oldest != null && oldest.isIndependent()) {
+            giveUpOverdue();
+        } else if (oldest != null && oldest.deadline().hasPassed()) {
             abandon(oldest.deadline().missed(lastProblem));
         }
         watched = oldest != null && !failed;
@@ -137,55 +109,50 @@ final class LogWriter implements Activity {
         // In one step, or a sender could be refused, and flush, before it is known that earlier records are in doubt.
         synchronized (queue) {
             List<Write<?>> unsent = queue.fail(reason);
-            failWindow(reason);
+            window.fail(reason);
             unsent.forEach(write -> write.fail(reason, Outcome.NOT_WRITTEN));
         }
     }
 
-    private void failWindow(Problem reason) {
-        boolean gap = false;
-        for (Slot slot : window) {
-            gap |= slot.leavesGap();
-            if (slot.answer != null) {
-                slot.passOnAnswer();
-            } else {
-                slot.write.fail(reason, gap ? Outcome.NOT_WRITTEN : Outcome.UNKNOWN);
+    private void giveUpOverdue() {
+        for (Window.Slot slot : window) {
+            if (slot.write.deadline().hasPassed()) {
+                slot.giveUp(slot.write.deadline().missed(lastProblem));
             }
         }
-        window.clear();
+        queue.removeOverdue().forEach(write -> write.fail(write.deadline().missed(lastProblem), Outcome.NOT_WRITTEN));
     }
 
     private void fillWindow() {
-        while (window.size() < Limits.MAX_BATCHES_IN_FLIGHT) {
+        while (!window.isFull()) {
             Write<?> write = queue.take(window.isEmpty());
             if (write == null) {
                 return;
             }
-            Slot slot = new Slot(write);
-            window.add(slot);
-            if (!slot.prepared.isDone()) {
-                slot.prepared.whenComplete((done, failure) -> streams.execute(this::advance));
+            CompletableFuture<?> prepared = window.add(write).prepared;
+            if (!prepared.isDone()) {
+                prepared.whenComplete((done, failure) -> streams.execute(this::advance));
             }
         }
     }
 
     private void sendWindow(Connection to, long producer) {
-        for (Slot slot : window) {
-            if (!slot.prepared.isDone()) {
+        for (Window.Slot slot : window) {
+            if (!slot.canGo()) {
                 return;
             }
-            if (slot.answer == null && !slot.inFlight) {
+            if (slot.needsAttempt()) {
                 send(slot, to, producer);
             }
         }
     }
 
-    private void send(Slot slot, Connection to, long producer) {
+    private void send(Window.Slot slot, Connection to, long producer) {
         if (slot.request == null) {
             slot.request = slot.write.stamp(log, producer, nextSequence);
             nextSequence = RecordBatch.nextSequence(nextSequence, slot.write.sequences());
         }
-        slot.inFlight = true;
+        slot.sent();
         unanswered++;
         to.request(slot.request, reply -> onReply(slot, reply));
     }
@@ -196,30 +163,33 @@ final class LogWriter implements Activity {
             producerId = registered.producerId();
             nextSequence = 0;
             advance();
-        } else if (!failed) {
-            recover(Connection.problemIn(reply));
+        } else if (!failed && !retry(Connection.problemIn(reply))) {
+            abandon(Connection.problemIn(reply));
         }
     }
 
-    private void onReply(Slot slot, Message.Reply reply) {
+    private void onReply(Window.Slot slot, Message.Reply reply) {
         if (failed) {
             return;
         }
         unanswered--;
-        slot.inFlight = false;
         if (slot.write.isAnsweredBy(reply) || isVerdict(reply)) {
-            slot.answer = reply;
+            slot.answered(reply);
         } else {
-            slot.problem = Connection.problemIn(reply);
-            slot.inDoubt |= slot.problem.outcome() != Outcome.NOT_WRITTEN;
+            slot.failed(Connection.problemIn(reply));
             recovering = true;
         }
-        passOnAnswers();
-        if (!recovering) {
+        if (window.passOnAnswers()) {
+            lastProblem = null;
+            backoff.reset();
+        }
+        Problem verdict = window.fatalVerdict();
+        if (verdict != null) {
+            abandon(verdict);
+        } else if (!recovering) {
             advance();
-        } else if (unanswered == 0 && !failed) {
-            // Only the oldest write's problem counts: the others may have failed merely for following it.
-            recover(requireNonNull(window.element().problem));
+        } else if (unanswered == 0) {
+            recover(window.problemOfOldest(), slot.write.isIndependent());
         }
     }
 
@@ -230,33 +200,35 @@ final class LogWriter implements Activity {
                 && refusal.problem().outcome() == Outcome.NOT_WRITTEN;
     }
 
-    /** Answers come in any order, but results are given in the order of sending. */
-    private void passOnAnswers() {
-        for (Slot oldest = window.peek(); oldest != null && oldest.answer != null; oldest = window.peek()) {
-            if (oldest.leavesGap()) {
-                abandon(Connection.problemIn(oldest.answer));
-                return;
-            }
-            window.remove();
-            lastProblem = null;
-            backoff.reset();
-            oldest.passOnAnswer();
+    private void recover(Problem problem, boolean independent) {
+        if (retry(problem)) {
+            return;
         }
-    }
-
-    private void recover(Problem problem) {
-        streams.route(log).failed(requireNonNull(connection), problem);
-        if (problem.code().retriable()) {
+        if (problem.code() == ErrorCode.UNKNOWN_PRODUCER && startAfresh()) {
             retryLater(problem);
-        } else if (problem.code() == ErrorCode.UNKNOWN_PRODUCER
-                && window.stream().noneMatch(slot -> slot.inDoubt && slot.answer == null)) {
-            // Under a new id the shard would not recognise a repeat, so this is safe only if nothing can be one.
-            producerId = null;
-            window.forEach(slot -> slot.request = null);
+        } else if (independent) {
+            window.giveUpOldestAwaited(problem);
             retryLater(problem);
         } else {
             abandon(problem);
         }
+    }
+
+    /** Returns whether the problem may pass, in which case it tries again. */
+    private boolean retry(Problem problem) {
+        streams.route(log).failed(requireNonNull(connection), problem);
+        if (problem.code().retriable()) {
+            retryLater(problem);
+        }
+        return problem.code().retriable();
+    }
+
+    private boolean startAfresh() {
+        boolean safe = window.startAfresh();
+        if (safe) {
+            producerId = null;
+        }
+        return safe;
     }
 
     private void retryLater(Problem problem) {

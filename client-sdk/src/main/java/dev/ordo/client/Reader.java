@@ -86,6 +86,7 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
 
     /** Returns the records that have arrived, waiting up to the timeout for the first. The page is empty if none did. */
     public Page poll(Duration timeout) {
+        requireOpen();
         startReading();
         List<Slice> slices = new ArrayList<>();
         Deadline wait = Deadline.after(timeout);
@@ -105,8 +106,8 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
     /** Follows the log: it waits for each record, and ends only when the reader is closed. */
     @Override
     public Iterator<Entry> iterator() {
-        startReading();
-        return new Following();
+        requireOpen();
+        return follow();
     }
 
     /**
@@ -119,6 +120,7 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
                 .mapToLong(Message.Bounds::nextOffset)
                 .toArray();
         return () -> {
+            requireOpen();
             startReading();
             return new UntilTail(tails);
         };
@@ -130,8 +132,8 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
      * subscribed the reader is its alone, and is closed when the subscription ends or is cancelled.
      */
     public Flow.Publisher<Entry> publisher() {
-        startReading();
-        return new EntryPublisher(this, Following::new, subscribed);
+        requireOpen();
+        return new EntryPublisher(this, this::follow, subscribed);
     }
 
     /** Like {@link #publisher}, for the records of {@link #untilTail}. It completes only if it has given them all. */
@@ -192,8 +194,12 @@ public final class Reader implements Iterable<Entry>, AutoCloseable {
         return asked.stream().map(failures::await).toList();
     }
 
+    private Iterator<Entry> follow() {
+        startReading();
+        return new Following();
+    }
+
     private void startReading() {
-        requireOpen();
         currentEntries = Collections.emptyIterator();
         suspended.forEach(log -> readAhead.start(log, positions[log], positions[log] + 1, false));
         suspended.clear();

@@ -64,6 +64,13 @@ final class WriteQueue {
         return waiting.peek();
     }
 
+    synchronized List<Write<?>> removeOverdue() {
+        List<Write<?>> overdue =
+                waiting.stream().filter(write -> write.deadline().hasPassed()).toList();
+        waiting.removeAll(overdue);
+        return overdue;
+    }
+
     /** Returns whether the queue is empty, in which case the next write will wake the writer. */
     synchronized boolean sleepIfEmpty() {
         writerAsleep = waiting.isEmpty();
