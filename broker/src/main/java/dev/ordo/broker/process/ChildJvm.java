@@ -62,7 +62,8 @@ public final class ChildJvm {
         try {
             all.get(START_PATIENCE.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
-            throw new StartupException(String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
+            throw new StartupException(
+                    String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
         } catch (TimeoutException e) {
             throw new StartupException("the brokers were not ready within %d s: set %s=debug to see what they wait for"
                     .formatted(START_PATIENCE.toSeconds(), LOG_VARIABLE));
