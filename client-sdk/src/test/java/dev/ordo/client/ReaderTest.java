@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
+import dev.ordo.protocol.Compression;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Header;
 import dev.ordo.protocol.Message;
+import dev.ordo.protocol.Span;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -204,6 +206,88 @@ class ReaderTest {
 
         assertThat(more.join()).isFalse();
         await().until(() -> broker.count(Message.Unsubscribe.class) == broker.count(Message.Subscribe.class));
+    }
+
+    @Test
+    void aTrimBeforeTheFirstRecordMovesAReaderThatAskedForWhatIsKept() throws InterruptedException {
+        Topic topic = cluster.topic(1);
+        append(topic, "a", "b", "c");
+
+        for (From from : List.of(From.earliest(), From.last(3), From.since(Instant.EPOCH))) {
+            try (Reader reader = readAsTrimmedTo(2, topic, from)) {
+                assertThat(values(reader.poll(LONG))).containsExactly("c");
+            }
+        }
+        try (Reader reader = readAsTrimmedTo(3, topic, From.earliest())) {
+            assertThat(reader.untilTail()).isEmpty();
+            assertThat(reader.nextOffset()).isEqualTo(3);
+            append(topic, "d");
+            assertThat(reader.iterator().next().valueAsString()).isEqualTo("d");
+        }
+    }
+
+    @Test
+    void aTrimNeverMovesAReaderThatIsOwedARecord() throws InterruptedException {
+        Topic topic = cluster.topic(1);
+        append(topic, "a");
+        for (From from : List.of(From.offset(0), From.latest())) {
+            Reader reader = readAsTrimmedTo(5, topic, from);
+            assertThatThrownBy(() -> reader.poll(LONG)).isInstanceOf(OffsetTrimmed.class);
+        }
+
+        broker.hold(Message.Subscribe.class);
+        Reader begun = topic.read(From.earliest());
+        ScriptedBroker.Exchange subscription = broker.next();
+        subscription.reply(cluster.log(0).read(0));
+        subscription.refuseAsTrimmed(5);
+
+        assertThat(values(begun.poll(LONG))).containsExactly("a");
+        assertThatThrownBy(() -> begun.poll(LONG))
+                .isInstanceOfSatisfying(
+                        OffsetTrimmed.class,
+                        trimmed -> assertThat(trimmed)
+                                .returns(5L, OffsetTrimmed::startOffset)
+                                .returns(0, OffsetTrimmed::shard));
+    }
+
+    @Test
+    void aCursorIsGoodOnlyWhereItWasTaken() {
+        Topic topic = cluster.topic(2);
+        append(topic.shard(1), "a", "b");
+        Reader reader = topic.read(From.earliest());
+        reader.iterator().next();
+        From cursor = From.cursor(reader.cursor());
+
+        assertThat(values(topic.read(cursor).untilTail())).containsExactly("b");
+        assertThatThrownBy(() -> topic.shard(1).read(cursor)).hasMessageContaining("the whole of topic 'orders'");
+        assertThatThrownBy(() -> topic.read(From.cursor("x" + reader.cursor()))).isInstanceOf(InvalidRequest.class);
+        assertThatThrownBy(() -> cluster.topic(2).read(cursor)).isInstanceOf(TopicRecreated.class);
+    }
+
+    @Test
+    void aSmallSpanThatExpandsToAGreatDealComesAPageAtATime() throws InterruptedException {
+        Topic topic = cluster.topic(1);
+        topic.append(
+                List.of(Event.of(new byte[600_000])), AppendOptions.defaults().withCompression(Compression.ZSTD));
+        ByteBuffer batch = cluster.log(0).read(0).spans().get(0).batches();
+        ByteBuffer batches = ByteBuffer.allocate(5_000 * batch.remaining());
+        IntStream.range(0, 5_000).forEach(i -> batches.put(batch.duplicate()));
+        broker.hold(Message.Subscribe.class);
+        Reader reader = topic.read(From.earliest());
+
+        broker.next().reply(new Message.Records(5_000, List.of(new Span(0, 5_000, 0, batches.flip()))));
+
+        assertThat(reader.poll(LONG).entries()).map(Entry::offset).containsExactly(0L, 1L);
+        assertThat(reader.poll(LONG).entries()).map(Entry::offset).containsExactly(2L, 3L);
+    }
+
+    private Reader readAsTrimmedTo(long start, Topic topic, From from) throws InterruptedException {
+        broker.hold(Message.Subscribe.class);
+        Reader reader = topic.read(from);
+        ScriptedBroker.Exchange subscription = broker.next();
+        broker.behave();
+        subscription.refuseAsTrimmed(start);
+        return reader;
     }
 
     private static void append(Topic topic, String... values) {

@@ -163,6 +163,10 @@ final class ScriptedBroker {
             reply(MemoryLog.refusal(code));
         }
 
+        void refuseAsTrimmed(long startOffset) {
+            reply(new Message.Failed(Problem.offsetTrimmed(0, startOffset)));
+        }
+
         void leaveInDoubt() {
             reply(new Message.Failed(
                     Problem.of(ErrorCode.UNAVAILABLE, "the leader stepped down").withOutcome(Outcome.UNKNOWN)));

@@ -26,6 +26,8 @@ import java.util.stream.IntStream;
 
 /** Brokers on loopback that share the logs of one topic, "orders". They behave well until a test's script steps in. */
 final class ScriptedCluster implements AutoCloseable {
+    static final int NO_FAULT = -1;
+
     final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     final UUID id = UUID.randomUUID();
 
@@ -110,7 +112,7 @@ final class ScriptedCluster implements AutoCloseable {
         }
         if (fault != null && fault == 0) {
             request.connection().close();
-        } else if (fault != null) {
+        } else if (fault != null && fault != NO_FAULT) {
             request.response().setStatusCode(fault).end("<html>not a broker</html>");
         } else if (request.path().equals("/v1/cluster")) {
             reply(

@@ -20,13 +20,21 @@ class ProtocolFuzzTest {
         BatchBuilder builder = new BatchBuilder();
         builder.append(null, "value".getBytes(UTF_8), List.of());
         builder.append("key".getBytes(UTF_8), null, List.of(new Header("é", new byte[1]), new Header("b", null)));
-        return Stream.of(ByteBufUtil.getBytes(Unpooled.wrappedBuffer(builder.build())));
+        byte[] text = "a line of text\n".repeat(50).getBytes(UTF_8);
+        Stream<ByteBuffer> compressed = Stream.of(Compression.LZ4, Compression.ZSTD)
+                .flatMap(codec -> Stream.of(
+                        CompressedBatchTest.stamped(codec, text, text), CompressedBatchTest.byKafka(codec, text)));
+        return Stream.concat(Stream.of(builder.build()), compressed)
+                .map(batch -> ByteBufUtil.getBytes(Unpooled.wrappedBuffer(batch)));
     }
 
     @MethodSource
     @FuzzTest
     void recordBatch(byte[] input) {
-        ByteBuffer batch = withLengthAndChecksum(input);
+        assertRefusedOrReadable(withLengthAndChecksum(input));
+    }
+
+    static void assertRefusedOrReadable(ByteBuffer batch) {
         try {
             RecordBatch.validate(batch);
         } catch (ProblemException refused) {
@@ -38,7 +46,9 @@ class ProtocolFuzzTest {
         RecordCursor records = new RecordCursor(new Span(0, count, 0, batch));
         while (records.next()) {
             assertThat(records.headers()).hasSize(records.headerCount());
-            assertThat(records.valueOffset() + records.valueLength()).isLessThanOrEqualTo(input.length);
+            assertThat(records.valueOffset() + records.valueLength())
+                    .isLessThanOrEqualTo(records.array().length)
+                    .isLessThanOrEqualTo(RecordBatch.expandedSize(batch, 0));
         }
         assertThat(records.offset()).isEqualTo(count - 1);
     }

@@ -11,13 +11,13 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Kafka's own client is the independent judge of the format. */
@@ -29,11 +29,18 @@ class RecordBatchTest {
         return LongStream.range(0, 25);
     }
 
-    @ParameterizedTest(name = "seed {0}")
-    @MethodSource("seeds")
-    void kafkaReadsWhatWeWrite(long seed) {
+    static Stream<Arguments> codecsAndSeeds() {
+        return Stream.of(Compression.values())
+                .flatMap(compression -> seeds().mapToObj(seed -> Arguments.of(compression, seed)));
+    }
+
+    @ParameterizedTest(name = "{0}, seed {1}")
+    @MethodSource("codecsAndSeeds")
+    void kafkaReadsWhatWeWrite(Compression compression, long seed) {
         List<Content> written = randomRecords(new Random(seed));
         ByteBuffer batch = encode(written);
+        boolean packed = CompressedBatch.isWorthTrying(batch, compression);
+        CompressedBatch.compress(batch, compression);
         RecordBatch.stamp(batch, 77, 1_000);
 
         var kafkaBatch =
@@ -48,13 +55,14 @@ class RecordBatchTest {
                         .toList())));
 
         assertThat(read).isEqualTo(written);
+        assertThat(kafkaBatch.compressionType().name()).isEqualTo(packed ? compression.name() : "NONE");
         assertThat(kafkaBatch.producerId()).isEqualTo(77);
         assertThat(kafkaBatch.lastSequence()).isEqualTo(1_000 + written.size() - 1);
     }
 
-    @ParameterizedTest(name = "seed {0}")
-    @MethodSource("seeds")
-    void weReadWhatKafkaWrites(long seed) {
+    @ParameterizedTest(name = "{0}, seed {1}")
+    @MethodSource("codecsAndSeeds")
+    void weReadWhatKafkaWrites(Compression compression, long seed) {
         Random random = new Random(seed);
         List<Content> written = randomRecords(random);
         SimpleRecord[] records = written.stream()
@@ -66,7 +74,8 @@ class RecordBatchTest {
                                 .map(header -> new RecordHeader(header.name(), header.value()))
                                 .toArray(RecordHeader[]::new)))
                 .toArray(SimpleRecord[]::new);
-        ByteBuffer batch = MemoryRecords.withIdempotentRecords(Compression.NONE, 77, (short) 0, 1_000, records)
+        ByteBuffer batch = MemoryRecords.withIdempotentRecords(
+                        CompressedBatchTest.kafkas(compression), 77, (short) 0, 1_000, records)
                 .buffer();
 
         RecordBatch.validate(batch);
@@ -86,7 +95,9 @@ class RecordBatchTest {
         for (int i = 0; i < 3; i++) {
             List<Content> records = randomRecords(random);
             all.addAll(records);
-            batches.put(encode(records));
+            ByteBuffer batch = encode(records);
+            CompressedBatch.compress(batch, List.of(Compression.values()).get(random.nextInt(3)));
+            batches.put(batch);
         }
         int skipped = random.nextInt(all.size() + 1);
 
@@ -138,8 +149,9 @@ class RecordBatchTest {
     }
 
     @Test
-    void aCompressedBatchIsRefused() {
-        ByteBuffer batch = MemoryRecords.withRecords(Compression.gzip().build(), new SimpleRecord(new byte[9]))
+    void aBatchOfAnotherCodecIsRefused() {
+        ByteBuffer batch = MemoryRecords.withRecords(
+                        org.apache.kafka.common.compress.Compression.gzip().build(), new SimpleRecord(new byte[9]))
                 .buffer();
 
         assertThatThrownBy(() -> RecordBatch.validate(batch)).hasMessageContaining("compression");
@@ -157,7 +169,8 @@ class RecordBatchTest {
         RecordBatch.stamp(unharmed, 1, 0);
         RecordBatch.validate(unharmed);
 
-        ByteBuffer foreign = MemoryRecords.withRecords(Compression.NONE, new SimpleRecord(new byte[1], largest))
+        ByteBuffer foreign = MemoryRecords.withRecords(
+                        CompressedBatchTest.kafkas(Compression.NONE), new SimpleRecord(new byte[1], largest))
                 .buffer();
         assertThatThrownBy(() -> RecordBatch.validate(foreign)).hasMessageContaining("4MiB");
     }
@@ -194,7 +207,7 @@ class RecordBatchTest {
                 .toList();
     }
 
-    /** Null, empty, and lengths on both sides of where a varint grows. */
+    /** Null, empty, and lengths on both sides of where a varint grows. Half of each is zeros, to be compressed. */
     private static byte[] randomBytes(Random random) {
         int[] lengths = {-1, 0, 1, 7, 63, 64, 100, 8_191, 8_192};
         int length = lengths[random.nextInt(lengths.length)];
@@ -203,6 +216,7 @@ class RecordBatchTest {
         }
         byte[] bytes = new byte[length];
         random.nextBytes(bytes);
+        Arrays.fill(bytes, length / 2, length, (byte) 0);
         return bytes;
     }
 
