@@ -23,8 +23,8 @@ final class ProducerSweep {
             case ONE_WRITER -> List.of(choice(16, 0, 32), choice(1, 0, 32));
             case MANY_WRITERS -> List.of(choice(16, 0, 32), choice(16, 1, 32), choice(16, 2, 32), choice(16, 5, 32));
             case STEADY -> List.of(choice(64, 5, 32), choice(64, 0, 32), choice(64, 2, 32), choice(128, 15, 64));
-            case HTTP_BATCH, HTTP_SINGLE, ONE_READER, FAN_OUT ->
-                throw new IllegalArgumentException("Kafka has no HTTP for " + workload);
+            case HTTP_BATCH, HTTP_SINGLE, ONE_READER, FAN_OUT, GROUP_REPLAY, REBALANCE ->
+                throw new IllegalArgumentException("Kafka does not run " + workload);
             case FAILOVER, FAILOVER_PAUSE, WIDE_FAILOVER, WIDE_FAILOVER_PAUSE -> List.of(Map.of());
         };
     }

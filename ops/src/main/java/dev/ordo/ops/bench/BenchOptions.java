@@ -20,7 +20,8 @@ public final class BenchOptions {
             paramLabel = "NAME",
             description =
                     "bulk-global, bulk-sharded, bulk-large, one-writer, many-writers, steady, wide-bulk, http-batch,"
-                            + " http-single, one-reader, fan-out, replay, replay-uncached or failover. Default: all of those."
+                            + " http-single, one-reader, fan-out, replay, replay-uncached, group-replay, rebalance or failover."
+                            + " Default: all of those."
                             + " Only if named: failover-pause, wide-failover and wide-failover-pause.")
     List<String> workloads = new ArrayList<>();
 

@@ -5,7 +5,9 @@ import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 
@@ -20,6 +22,7 @@ final class CheckedReader implements AutoCloseable {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private volatile long count;
     private volatile boolean closing;
+    private volatile Supplier<Map<Metric, Double>> ownFigures = Map::of;
 
     /** A record that has not come after {@code patience} with no progress counts as lost. */
     CheckedReader(Service service, String topic, Workload workload, Duration patience) {
@@ -54,6 +57,10 @@ final class CheckedReader implements AutoCloseable {
         return latencies.getIntervalHistogram();
     }
 
+    Map<Metric, Double> takeFigures() {
+        return ownFigures.get();
+    }
+
     /** Also fails if the reader met a bad record after the last one that was awaited. */
     @Override
     public void close() {
@@ -73,9 +80,12 @@ final class CheckedReader implements AutoCloseable {
     private void follow(Service service, String topic) {
         Service.Sink sink = this::check;
         try (Service.Follower follower = service.follower(topic, workload)) {
+            ownFigures = follower::takeFigures;
             while (!closing) {
                 follower.poll(POLL, sink);
-                count = order.count();
+                synchronized (sink) {
+                    count = order.count();
+                }
             }
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
             ended.completeExceptionally(e);

@@ -42,9 +42,8 @@ public final class Comparison {
                 benchmark.warmUpCluster();
                 Map<Workload, Optional<Result>> measured = new EnumMap<>(Workload.class);
                 for (Workload workload : workloads) {
-                    Workload run = service.speaksHttp()
-                            ? workload
-                            : workload.withoutHttp().orElse(null);
+                    Workload run =
+                            service.isOrdo() ? workload : workload.onPeer().orElse(null);
                     if (run == null) {
                         report.addUnable(contender.name(), workload);
                         continue;

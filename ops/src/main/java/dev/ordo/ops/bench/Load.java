@@ -79,6 +79,7 @@ final class Load implements AutoCloseable {
         figures.put(Metric.ACK_MAX_MS, millis(acks, 100));
         figures.put(Metric.END_TO_END_P50_MS, millis(reads, 50));
         figures.put(Metric.END_TO_END_P99_MS, millis(reads, 99));
+        figures.putAll(topic.reader().takeFigures());
         return new Run(figures);
     }
 

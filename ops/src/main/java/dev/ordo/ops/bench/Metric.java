@@ -2,10 +2,12 @@ package dev.ordo.ops.bench;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 
 /** The figures of a run. */
-enum Metric {
+public enum Metric {
     RECORDS_PER_SECOND("records/s"),
     ACK_P50_MS("ack p50 ms"),
     ACK_P99_MS("ack p99 ms"),
@@ -15,7 +17,12 @@ enum Metric {
     BROKER_CPU_US_PER_RECORD("broker CPU us/rec"),
     CLIENT_CPU_US_PER_RECORD("client CPU us/rec"),
     RESIDENT_MIB_PER_BROKER("RSS MiB/broker"),
-    DISK_BYTES_PER_RECORD("disk B/rec");
+    DISK_BYTES_PER_RECORD("disk B/rec"),
+    SETTLE_MAX_POLLS("most polls to settle"),
+    SETTLE_MAX_MS("longest ms to settle");
+
+    /** Those that most workloads have. */
+    static final List<Metric> COLUMNS = List.copyOf(EnumSet.range(RECORDS_PER_SECOND, DISK_BYTES_PER_RECORD));
 
     private final String heading;
 

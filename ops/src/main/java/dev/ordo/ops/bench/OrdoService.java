@@ -5,6 +5,7 @@ import dev.ordo.client.Entry;
 import dev.ordo.client.Event;
 import dev.ordo.client.From;
 import dev.ordo.client.Ordo;
+import dev.ordo.client.Page;
 import dev.ordo.client.Producer;
 import dev.ordo.client.Reader;
 import dev.ordo.client.TopicSpec;
@@ -19,8 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Ordo through its SDK or its HTTP API, with default settings throughout. */
@@ -69,7 +72,7 @@ final class OrdoService implements Service {
     }
 
     @Override
-    public boolean speaksHttp() {
+    public boolean isOrdo() {
         return true;
     }
 
@@ -107,21 +110,15 @@ final class OrdoService implements Service {
         if (workload.variant() instanceof Variant.FanOut fanOut) {
             return new EventFollowers(http, topic, workload, fanOut.readers());
         }
+        if (workload.variant() instanceof Variant.Rebalance rebalance) {
+            return new ChangingGroup(ordo.topic(topic), rebalance.members());
+        }
+        if (workload.variant() instanceof Variant.Replay replay && replay.inGroup()) {
+            var consumer = ordo.topic(topic).join("bench-" + UUID.randomUUID());
+            return new OrdoFollower(consumer::poll, consumer::commitAsync, consumer::close);
+        }
         Reader reader = ordo.topic(topic).read(From.earliest());
-        return new Follower() {
-            @Override
-            public void poll(Duration timeout, Sink sink) {
-                // Copies the value, as Kafka's deserializer does.
-                for (Entry entry : reader.poll(timeout)) {
-                    sink.accept(entry.shard(), Objects.requireNonNull(entry.value()));
-                }
-            }
-
-            @Override
-            public void close() {
-                reader.close();
-            }
-        };
+        return new OrdoFollower(reader::poll, page -> {}, reader::close);
     }
 
     /** The brokers get to exit in the ordinary way, which is when a profiler writes its file. */
@@ -163,6 +160,24 @@ final class OrdoService implements Service {
         @Override
         public void restartDead() throws InterruptedException {
             cluster.start();
+        }
+    }
+
+    private record OrdoFollower(Function<Duration, Page> source, Consumer<Page> afterEach, Runnable end)
+            implements Follower {
+        @Override
+        public void poll(Duration timeout, Sink sink) {
+            Page page = source.apply(timeout);
+            // Copies the value, as Kafka's deserializer does.
+            for (Entry entry : page) {
+                sink.accept(entry.shard(), Objects.requireNonNull(entry.value()));
+            }
+            afterEach.accept(page);
+        }
+
+        @Override
+        public void close() {
+            end.run();
         }
     }
 

@@ -49,12 +49,12 @@ record Result(Workload workload, WarmUp warmUp, List<Trial> sweep, Map<String, S
     /** An empty table with these columns and then one for each metric. */
     static Table table(String... labels) {
         return new Table(
-                Stream.concat(Stream.of(labels), Stream.of(Metric.values()).map(Metric::heading))
+                Stream.concat(Stream.of(labels), Metric.COLUMNS.stream().map(Metric::heading))
                         .toArray(String[]::new));
     }
 
     void addTo(Table table, Object... labels) {
-        Stream<String> medians = Stream.of(Metric.values()).map(metric -> Metric.format(median(metric)));
+        Stream<String> medians = Metric.COLUMNS.stream().map(metric -> Metric.format(median(metric)));
         table.add(Stream.concat(Stream.of(labels), medians).toArray());
     }
 

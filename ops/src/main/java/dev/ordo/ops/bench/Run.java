@@ -23,7 +23,9 @@ record Run(Map<Metric, Double> figures) {
                         Metric.ACK_P50_MS,
                         Metric.ACK_P99_MS,
                         Metric.ACK_MAX_MS,
-                        Metric.END_TO_END_P99_MS)
+                        Metric.END_TO_END_P99_MS,
+                        Metric.SETTLE_MAX_POLLS,
+                        Metric.SETTLE_MAX_MS)
                 .filter(figures::containsKey)
                 .map(metric -> metric.heading() + " " + Metric.format(get(metric)))
                 .collect(Collectors.joining(", "));

@@ -21,7 +21,7 @@ public interface Service extends AutoCloseable {
         return Optional.empty();
     }
 
-    default boolean speaksHttp() {
+    default boolean isOrdo() {
         return false;
     }
 
@@ -73,6 +73,11 @@ public interface Service extends AutoCloseable {
 
     interface Follower extends AutoCloseable {
         void poll(Duration timeout, Sink sink) throws IOException, InterruptedException;
+
+        /** What it has measured of its own since the last call. Any thread may ask. */
+        default Map<Metric, Double> takeFigures() {
+            return Map.of();
+        }
 
         @Override
         void close();

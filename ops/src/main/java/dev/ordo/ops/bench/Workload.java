@@ -21,8 +21,10 @@ public enum Workload {
     HTTP_SINGLE(100, 12, new Pace.Window(64), new Variant.OverHttp(1, 64)),
     ONE_READER(100, 1, new Pace.Rate(100), new Variant.FanOut(1)),
     FAN_OUT(100, 1, new Pace.Rate(100), new Variant.FanOut(1_000)),
-    REPLAY(1024, 12, new Pace.Bulk(), new Variant.Replay(true)),
-    REPLAY_UNCACHED(1024, 12, new Pace.Bulk(), new Variant.Replay(false)),
+    REPLAY(1024, 12, new Pace.Bulk(), new Variant.Replay(true, false)),
+    REPLAY_UNCACHED(1024, 12, new Pace.Bulk(), new Variant.Replay(false, false)),
+    GROUP_REPLAY(1024, 12, new Pace.Bulk(), new Variant.Replay(true, true)),
+    REBALANCE(100, 300, new Pace.Rate(1_000), new Variant.Rebalance(100)),
     FAILOVER(12, Outage.KILL),
     FAILOVER_PAUSE(12, Outage.PAUSE),
     WIDE_FAILOVER(300, Outage.KILL),
@@ -56,7 +58,10 @@ public enum Workload {
         record FanOut(int readers) implements Variant {}
 
         /** The writing is over before the clock starts. */
-        record Replay(boolean cached) implements Variant {}
+        record Replay(boolean cached, boolean inGroup) implements Variant {}
+
+        /** The readers are a consumer group of this size, which one member after another joins and leaves. */
+        record Rebalance(int members) implements Variant {}
     }
 
     private final int valueBytes;
@@ -113,12 +118,12 @@ public enum Workload {
         };
     }
 
-    /** What a system with no HTTP interface runs in its place. */
-    Optional<Workload> withoutHttp() {
+    /** What another system runs in its place, through its own client. */
+    Optional<Workload> onPeer() {
         return switch (this) {
             case HTTP_BATCH -> Optional.of(BULK_SHARDED);
             case HTTP_SINGLE -> Optional.of(MANY_WRITERS);
-            case ONE_READER, FAN_OUT -> Optional.empty();
+            case ONE_READER, FAN_OUT, GROUP_REPLAY, REBALANCE -> Optional.empty();
             default -> Optional.of(this);
         };
     }
@@ -131,6 +136,9 @@ public enum Workload {
     List<Metric> headlines() {
         if (variant instanceof Variant.Fault) {
             return List.of(Metric.ACK_MAX_MS);
+        }
+        if (variant instanceof Variant.Rebalance) {
+            return List.of(Metric.SETTLE_MAX_POLLS, Metric.SETTLE_MAX_MS, Metric.END_TO_END_P99_MS);
         }
         if (variant instanceof Variant.FanOut) {
             return List.of(Metric.END_TO_END_P99_MS);
