@@ -44,21 +44,26 @@ public final class TextBytes {
         return at;
     }
 
-    /** The position of the first byte in the range that is not ASCII or that a JSON string escapes; else {@code to}. */
-    static int findNotPlain(byte[] text, int from, int to) {
-        int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            long word = (long) WORDS.get(text, at);
+    /**
+     * Copies bytes up to the first that is not ASCII or that a JSON string escapes, and says how many. It may spoil the
+     * bytes after those, so {@code into} must have room for the whole range.
+     */
+    static int copyPlain(byte[] text, int from, int to, byte[] into, int intoFrom) {
+        int length = to - from;
+        int done = 0;
+        for (; done <= length - Long.BYTES; done += Long.BYTES) {
+            long word = (long) WORDS.get(text, from + done);
+            WORDS.set(into, intoFrom + done, word);
             long controlOrHigh = ((word - ONES * ' ') | word) & HIGH_BITS;
             long matches = controlOrHigh | zeroBytes(word ^ (ONES * '"')) | zeroBytes(word ^ (ONES * '\\'));
             if (matches != 0) {
-                return at + Long.numberOfTrailingZeros(matches) / Byte.SIZE;
+                return done + Long.numberOfTrailingZeros(matches) / Byte.SIZE;
             }
         }
-        while (at < to && text[at] >= ' ' && text[at] != '"' && text[at] != '\\') {
-            at++;
+        for (byte next; done < length && (next = text[from + done]) >= ' ' && next != '"' && next != '\\'; done++) {
+            into[intoFrom + done] = next;
         }
-        return at;
+        return done;
     }
 
     /** Passes over ASCII eight bytes at a time. */

@@ -38,6 +38,14 @@ class JsonBufferTest {
     }
 
     @Test
+    void longTextThatIsAllEscapesIsPrintedWhole() {
+        byte[] text = "\0\u2028\u0085".repeat(100).getBytes(UTF_8);
+        JsonBuffer json = new JsonBuffer();
+        json.text(text, 0, text.length);
+        assertThat(printed(json)).isEqualTo("\\u0000\\u2028\\u0085".repeat(100));
+    }
+
+    @Test
     void aCharacterThatIsCutShortIsNoText() {
         byte[] text = "a long line\né€".getBytes(UTF_8);
         assertThat(new JsonBuffer().text(text, 0, text.length - 1)).isFalse();
