@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +77,7 @@ final class Feed {
         waiters.remove(waiter);
         if (followers.merge(style, -1, Integer::sum) == 0) {
             followers.remove(style);
-            windows.remove(style).close();
+            Objects.requireNonNull(windows.remove(style)).close();
         }
         if (followers.isEmpty()) {
             loop.execute(this::cancelWatch);

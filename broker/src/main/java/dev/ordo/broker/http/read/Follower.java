@@ -20,7 +20,6 @@ final class Follower {
     /** So a heartbeat comes every 15 s, well within the time after which this broker, or a proxy, ends a quiet connection. */
     private static final int HEARTBEATS_PER_IDLE_TIMEOUT = 8;
 
-    private static final int MEMORY_WAIT_MILLIS = 50;
     private static final Problem STOPPING = Problem.of(ErrorCode.UNAVAILABLE, "this broker is stopping");
 
     private final Exchange exchange;
@@ -86,7 +85,7 @@ final class Follower {
     private void turn() {
         hasTurn.set(false);
         try {
-            if (!isOver() && !fetching && !outlet.isBlocked()) {
+            if (!isOver() && !fetching && !outlet.isBlocked() && !outlet.awaitsRoom()) {
                 advance();
             }
         } catch (RuntimeException e) {
@@ -95,15 +94,18 @@ final class Follower {
     }
 
     private void advance() {
-        Portion portion = new Portion(options, !loop.budgets().unsent().isFull());
+        Portion portion = new Portion(options, outlet.hasRoom());
         supply.fill(portion);
         boolean caughtUp = supply.caughtUp();
         if (!portion.isEmpty() || !opened || (caughtUp && !saidCaughtUp && options.media() == Media.EVENTS)) {
             send(frame(portion, caughtUp));
+            outlet.releaseRoom();
             opened = true;
             saidCaughtUp = caughtUp;
         } else if (portion.isFull()) {
-            loop.schedule(MEMORY_WAIT_MILLIS, this::wake);
+            // Holding the record meanwhile would keep memory from the readers of pages.
+            supply.shed();
+            outlet.awaitRoom(portion.refusedBytes(), this::wake);
         } else if (supply.isFinished()) {
             end(Response.empty(200));
         } else if (!supply.isIdle()) {
@@ -165,6 +167,7 @@ final class Follower {
         if (!isOver()) {
             cancelHeartbeat.run();
             supply.close();
+            outlet.releaseRoom();
             exchange.request().connection().shutdownHandler(null);
             over.complete(last);
         }

@@ -12,6 +12,8 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.impl.HttpServerConnection;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A stream's connection. It takes one write at a time, and sees to it that a client who does not read holds little. */
 final class Outlet {
@@ -23,6 +25,9 @@ final class Outlet {
     private final Runnable shed;
     private Runnable cancelCheck = () -> {};
     private boolean blocked;
+
+    /** Memory for a write that has to wait for it, asked for or granted. */
+    private @Nullable CompletableFuture<Budget.Lease> room;
 
     /** @param shed frees what the stream holds for later writes */
     Outlet(HttpServerRequest request, Loop loop, Media media, Runnable shed) {
@@ -47,6 +52,29 @@ final class Outlet {
     /** Whether the socket has yet to take the last write. */
     boolean isBlocked() {
         return blocked;
+    }
+
+    /** Whether a write may be larger than a portion. */
+    boolean hasRoom() {
+        return !loop.budgets().unsent().isFull() || (room != null && room.isDone());
+    }
+
+    boolean awaitsRoom() {
+        return room != null && !room.isDone();
+    }
+
+    /** Queues for the memory of one large write, and runs {@code granted} on any thread. */
+    void awaitRoom(int bytes, Runnable granted) {
+        room = loop.budgets().unsent().whenRoom(bytes);
+        room.thenRun(granted);
+    }
+
+    /** Gives back the memory that was granted, or leaves the queue for it. */
+    void releaseRoom() {
+        if (room != null && !room.cancel(false)) {
+            room.thenAccept(Budget.Lease::close);
+        }
+        room = null;
     }
 
     /** Says whether the socket took it all at once. If not, {@code drained} is run when it has. */

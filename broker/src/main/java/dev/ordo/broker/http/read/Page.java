@@ -27,9 +27,10 @@ final class Page {
     private final Target target;
     private final long limit;
     private final int maxBytes;
-    private final char separator;
-    private final RecordWriter writer;
+    private final Style style;
     private final List<Mark> marks = new ArrayList<>();
+
+    private RecordWriter writer;
 
     /** Where each record starts, and where the last one ends. */
     private int[] bounds = new int[16];
@@ -41,8 +42,8 @@ final class Page {
         this.target = target;
         this.limit = limit;
         this.maxBytes = maxBytes;
-        separator = style.media().separator();
-        writer = new RecordWriter(style.encoding(), style.media() != Media.PAGE);
+        this.style = style;
+        writer = style.newWriter();
     }
 
     boolean isEmpty() {
@@ -93,11 +94,17 @@ final class Page {
         return Unpooled.wrappedBuffer(writer.array(), 0, writer.size());
     }
 
-    List<Part> parts() {
-        return marks.stream()
+    /** The page lets go of its records: the futures of a stream's first sweep keep it for as long as the stream lasts. */
+    List<Part> handOver() {
+        List<Part> parts = marks.stream()
                 .map(mark -> new Part(
                         mark.log, new Run(mark.firstOffset, mark.nextOffset, writer.array(), bounds, mark.firstRecord)))
                 .toList();
+        marks.clear();
+        writer = style.newWriter();
+        bounds = new int[1];
+        records = 0;
+        return parts;
     }
 
     private void add(int shard, long timestamp, RecordCursor stored) {
@@ -108,7 +115,7 @@ final class Page {
             full = true;
             return;
         }
-        writer.writeByte(separator);
+        writer.writeByte(style.media().separator());
         if (++records == bounds.length) {
             bounds = Arrays.copyOf(bounds, 4 * records);
         }

@@ -14,7 +14,7 @@ final class Portion {
     private final List<ByteBuf> records = new ArrayList<>(2);
     private long count;
     private int bytes;
-    private boolean full;
+    private int refusedBytes;
 
     /** @param takesLargeRecord whether there is memory for a record that is larger than a portion */
     Portion(ReadOptions options, boolean takesLargeRecord) {
@@ -35,13 +35,18 @@ final class Portion {
             count += to - from;
             bytes += run.bytes(from, to);
         }
-        full = to < end;
+        refusedBytes = to < end ? run.bytes(to, to + 1) : 0;
         return to;
     }
 
     /** Whether a record was turned away. */
     boolean isFull() {
-        return full;
+        return refusedBytes > 0;
+    }
+
+    /** The size of that record. */
+    int refusedBytes() {
+        return refusedBytes;
     }
 
     boolean isEmpty() {

@@ -166,7 +166,7 @@ final class Supply {
             shed();
             return;
         }
-        printed.addAll(sweep.page().parts());
+        printed.addAll(sweep.page().handOver());
         cursor.giveTurnTo(sweep.end().turn());
         for (Lane lane : lanes) {
             Problem trouble = sweep.trouble(lane.log);

@@ -37,8 +37,9 @@ final class Window {
 
     /** Keeps the page's records whatever their size, and makes room among the older ones. */
     void add(Page page) {
-        for (Page.Part part : page.parts()) {
-            Kept kept = new Kept(part.run(), page.heapBytes() + OVERHEAD_BYTES, System.nanoTime());
+        int heapBytes = page.heapBytes() + OVERHEAD_BYTES;
+        for (Page.Part part : page.handOver()) {
+            Kept kept = new Kept(part.run(), heapBytes, System.nanoTime());
             Kept replaced = runs.put(part.run().firstOffset(), kept);
             charge(kept.bytes - (replaced == null ? 0 : replaced.bytes));
         }

@@ -45,6 +45,11 @@ class FollowTest extends FrontEndFixture {
         return 24 * 500;
     }
 
+    private static long liveHeap() {
+        System.gc();
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
     @Test
     void theFirstEventComesAtOnceAndMakesLatestAbsolute() throws IOException {
         core.write("log", 0, "old");
@@ -305,16 +310,33 @@ class FollowTest extends FrontEndFixture {
     }
 
     @Test
+    void aStreamDoesNotKeepThePageThatItBeganWith() throws IOException {
+        core.write("log", 0, Collections.nCopies(900, KIB).toArray(String[]::new));
+        long before = liveHeap();
+        for (int i = 0; i < 50; i++) {
+            Listener stream = listen(LOG, LINES);
+            for (int line = 0; line < 900; line++) {
+                stream.line();
+            }
+        }
+        assertThat(liveHeap() - before).isLessThan(20 << 20);
+    }
+
+    @Test
     void withoutMemoryForUnsentBytesALargeRecordWaitsAndAStalledFollowerIsDropped() throws IOException {
         writeBacklog();
         listen(LOG, LINES);
         Listener stream = listen("/v1/topics/orders/shards/1/records", EVENTS);
         stream.event();
+        Listener late;
         try (Budget.Lease all = budgets.unsent().take(1L << 40)) {
             core.write("orders", 1, "small", KIB.repeat(100));
             assertThat(stream.event().values()).containsExactly("small");
-            eventually(() -> assertThat(budgets.connections().used()).isEqualTo(1));
+            late = listen("/v1/topics/orders/shards/1/records?from=1", EVENTS);
+            eventually(() -> assertThat(budgets.connections().used()).isEqualTo(2));
+            assertThat(budgets.reads().used()).isZero();
         }
+        assertThat(late.values(1)).containsExactly(KIB.repeat(100));
         assertThat(stream.values(1)).containsExactly(KIB.repeat(100));
     }
 
