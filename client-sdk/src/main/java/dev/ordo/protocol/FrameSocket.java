@@ -77,6 +77,9 @@ public final class FrameSocket {
                 ((WebSocketInternal) socket).channelHandlerContext().pipeline().context(WebSocketFrameEncoder.class);
         // Netty's default allocator gets and zeroes fresh memory for most messages of a batch's size.
         wire.channel().config().setAllocator(PooledByteBufAllocator.DEFAULT);
+        if (client) {
+            OneCopyReads.install(wire.channel());
+        }
         wire.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object bytes) {

@@ -9,6 +9,7 @@ import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +47,17 @@ class FrameCodecTest {
                 new Message.Records(9, List.of(new Span(1, 2, 3, BYTES), new Span(3, 4, 5, BYTES))),
                 new Message.Subscribe(LOG, 4, 5),
                 new Message.Credit(6),
-                new Message.Unsubscribe());
+                new Message.Unsubscribe(),
+                new Message.Coordinate(
+                        LOG.topicId(), new GroupCall.Commit(new Membership("g", "m", 4), 5, Map.of(6, 7L))),
+                new Message.Coordinate(
+                        LOG.topicId(),
+                        new GroupCall.Reset("g", ResetTo.offset(4).inShard(5), true)),
+                new Message.Assigned(4, List.of(5, 6), Map.of(5, 7L)),
+                new Message.Renewed(Message.Renewed.Standing.DUE),
+                new Message.Done(),
+                new Message.Moved(List.of(new OffsetMove(4, null, 5))),
+                new Message.Groups(List.of(new GroupStatus("g", List.of("m"), 4L, false, null))));
     }
 
     @Test
