@@ -53,7 +53,7 @@ class FrameSocketTest {
     @ParameterizedTest
     @ValueSource(ints = {125, 126, 65_535, 65_536, 5_000_000})
     void aMessageThatArrivesInFragmentsComesBackWhole(int messageBytes) throws InterruptedException {
-        byte[] batch = new byte[messageBytes - 29];
+        byte[] batch = new byte[messageBytes - 30];
         new Random(messageBytes).nextBytes(batch);
         Frame frame = new Frame(1, new Message.Append(new LogId(new UUID(1, 2), 0), ByteBuffer.wrap(batch)));
         ByteBuf message = Unpooled.buffer();
