@@ -20,7 +20,7 @@ public final class RequestBody {
     private static final int MAX_SMALL_BYTES = 64 << 10;
 
     /** A guess at how well text compresses. A length that the gzip declares is not to be trusted with memory. */
-    private static final int USUAL_GZIP_RATIO = 8;
+    private static final int USUAL_GZIP_RATIO = 4;
 
     private final int limit;
     private final int expected;
