@@ -1,6 +1,7 @@
 package dev.ordo.ops;
 
 import dev.ordo.ops.admin.ClusterCommand;
+import dev.ordo.ops.admin.GroupCommand;
 import dev.ordo.ops.admin.TopicCommand;
 import dev.ordo.ops.bench.BenchCommand;
 import dev.ordo.ops.pipe.ConsumeCommand;
@@ -27,7 +28,7 @@ import picocli.CommandLine.ScopeType;
         })
 public final class Main implements Callable<Integer> {
     private static final List<String> VERBS =
-            List.of("dev", "server", "topic", "produce", "consume", "cluster", "storage", "bench");
+            List.of("dev", "server", "topic", "produce", "consume", "group", "cluster", "storage", "bench");
 
     private final Terminal terminal;
     private final CommandLine line = new CommandLine(this);
@@ -75,6 +76,7 @@ public final class Main implements Callable<Integer> {
             case "topic" -> new TopicCommand(terminal).withLogVerbs();
             case "produce" -> new ProduceCommand(terminal);
             case "consume" -> new ConsumeCommand(terminal);
+            case "group" -> new GroupCommand(terminal);
             case "cluster" -> new ClusterCommand(terminal);
             case "storage" -> new StorageCommand(terminal);
             case "bench" -> new BenchCommand(terminal);

@@ -68,6 +68,10 @@ class CommandLineTest {
             consume sharded --from yesterday               | 2 | --since
             consume sharded --cursor nonsense              | 2 | cursor
             consume sharded --last 1 --from latest         | 2 | only one
+            consume sharded --group g --last 1             | 2 | ordo group reset
+            consume sharded --member m                     | 2 | --group
+            group reset sharded g                          | 2 | --to-time
+            group reset sharded g --to 5                   | 2 | --shard
             server                                         | 2 | --data
             dev --brokers 0                                | 2 | --brokers
             bench --workload fastest                       | 2 | bulk-global

@@ -1,6 +1,6 @@
 package dev.ordo.ops.pipe;
 
-import dev.ordo.client.Entry;
+import dev.ordo.client.ConsumerOptions;
 import dev.ordo.client.From;
 import dev.ordo.client.OffsetBeyondTail;
 import dev.ordo.client.OffsetTrimmed;
@@ -12,6 +12,7 @@ import dev.ordo.ops.terminal.ClusterOptions;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Progress;
 import dev.ordo.ops.terminal.ShardOption;
+import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
 import dev.ordo.ops.terminal.Wiring;
 import dev.ordo.protocol.Ordering;
@@ -32,11 +33,15 @@ import picocli.CommandLine.Parameters;
             "%nExamples:",
             "  ordo consume logs --since 15m --follow",
             "  ordo consume orders --shard 3 --from 1200 --json",
+            "  ordo consume orders --group billing --follow",
             "  ordo consume orders --format jsonl | ordo produce orders-copy --format jsonl"
         })
 public final class ConsumeCommand implements Runnable {
     /** How soon a follower of an idle topic notices that nobody reads its output. */
     private static final Duration POLL = Duration.ofMillis(250);
+
+    /** Short, so that the run after one that was killed soon gets its shards. It is renewed in the background. */
+    private static final Duration LEASE = Duration.ofSeconds(10);
 
     private final Terminal terminal;
 
@@ -59,6 +64,17 @@ public final class ConsumeCommand implements Runnable {
     @Nullable
     Format format;
 
+    @Option(
+            names = "--group",
+            paramLabel = "GROUP",
+            description = "Read as a member of this group, from its commits, and commit what was printed.")
+    @Nullable
+    String group;
+
+    @Option(names = "--member", paramLabel = "NAME", description = "Its name in the group. Default: a random one.")
+    @Nullable
+    String member;
+
     @Option(names = "--print-cursor", description = "At the tail, print a cursor to standard error.")
     boolean printCursor;
 
@@ -71,20 +87,21 @@ public final class ConsumeCommand implements Runnable {
 
     @Override
     public void run() {
-        From position = start.position();
         checkOptions();
-        try (Ordo ordo = cluster.connect(terminal)) {
+        From position = start.position();
+        ConsumerOptions membership = group == null ? ConsumerOptions.defaults() : membership();
+        // Unless the records go to a file, they or a later command may be using the terminal.
+        boolean showsProgress = !follow && terminal.wiring().out() == Wiring.End.FILE;
+        try (Ordo ordo = cluster.connect(terminal);
+                Progress progress = new Progress(terminal, "Saving", showsProgress)) {
             Topic topic = ordo.topic(topicName);
-            try (Reader reader = start.source(topic).read(position)) {
-                start.shortfall(topic, reader).ifPresent(terminal::warn);
-                print(reader, topic.ordering() == Ordering.SHARDED);
-                if (printCursor) {
-                    terminal.say(reader.cursor());
-                }
-            } catch (OffsetTrimmed e) {
-                throw trimmed(topic, e);
-            } catch (OffsetBeyondTail e) {
-                throw new Failure(e.getMessage() + ": start no later than that, or with --from latest");
+            Format chosen = Objects.requireNonNullElse(format, cluster.json() ? Format.JSONL : Format.LINES);
+            RecordOutput output =
+                    new RecordOutput(terminal.out(), chosen, topic.ordering() == Ordering.SHARDED, progress);
+            if (group == null) {
+                readAlone(topic, position, output);
+            } else {
+                readInGroup(topic, group, membership, output);
             }
         } catch (IOException e) {
             throw terminal.outputFailure(e);
@@ -95,20 +112,33 @@ public final class ConsumeCommand implements Runnable {
         if (cluster.json() && format != null && format != Format.JSONL) {
             throw Failure.usage("--json means --format jsonl: leave it out to get --format " + format);
         }
-        if (follow && printCursor) {
-            throw Failure.usage("--print-cursor tells where a read ended, and --follow never ends: give one of them");
+        if (printCursor && (follow || group != null)) {
+            throw Failure.usage("--print-cursor tells where a plain read ended: leave out --follow and --group");
+        }
+        if (member != null && group == null) {
+            throw Failure.usage("--member is a name within a group: add --group");
         }
     }
 
-    private void print(Reader reader, boolean showsShard) throws IOException {
-        Format chosen = Objects.requireNonNullElse(format, cluster.json() ? Format.JSONL : Format.LINES);
-        // Unless the records go to a file, they or a later command may be using the terminal.
-        boolean showsProgress = !follow && terminal.wiring().out() == Wiring.End.FILE;
-        try (Progress progress = new Progress(terminal, "Saving", showsProgress)) {
-            RecordOutput output = new RecordOutput(terminal.out(), chosen, showsShard, progress);
+    private ConsumerOptions membership() {
+        ConsumerOptions options = ConsumerOptions.defaults().withLease(LEASE);
+        options = member == null ? options : options.withMember(member);
+        return start.startsGroupAtLatest() ? options.startingAtLatest() : options;
+    }
+
+    private void readAlone(Topic topic, From position, RecordOutput output) throws IOException {
+        try (Reader reader = start.source(topic).read(position)) {
+            start.shortfall(topic, reader).ifPresent(terminal::warn);
             do {
-                print(follow ? nextPage(reader) : reader.untilTail(), output);
+                output.print(follow ? nextPage(reader) : reader.untilTail());
             } while (follow);
+            if (printCursor) {
+                output.besideProgress(() -> terminal.say(reader.cursor()));
+            }
+        } catch (OffsetTrimmed e) {
+            throw trimmed(topic, e, "--from earliest");
+        } catch (OffsetBeyondTail e) {
+            throw new Failure(e.getMessage() + ": start no later than that, or with --from latest");
         }
     }
 
@@ -120,20 +150,25 @@ public final class ConsumeCommand implements Runnable {
         return page;
     }
 
-    /** Flushes after a failed read too, so that the output holds all that was read. */
-    private static void print(Iterable<Entry> entries, RecordOutput output) throws IOException {
-        try {
-            for (Entry entry : entries) {
-                output.write(entry);
+    private void readInGroup(Topic topic, String name, ConsumerOptions membership, RecordOutput output)
+            throws IOException {
+        Signals.interruptThisThread();
+        try (GroupRead read = new GroupRead(terminal, topic, name, membership, output)) {
+            if (follow) {
+                read.follow();
+            } else {
+                read.untilTail(cluster.timeout());
             }
-        } finally {
-            output.flush();
+        } catch (OffsetTrimmed e) {
+            // Without the shard, the reset would also make the group repeat all that the others keep.
+            String shard = topic.ordering() == Ordering.SHARDED ? " --shard " + e.shard() : "";
+            throw trimmed(topic, e, "ordo group reset %s %s --to earliest%s".formatted(topicName, name, shard));
         }
     }
 
-    private static Failure trimmed(Topic topic, OffsetTrimmed e) {
+    private static Failure trimmed(Topic topic, OffsetTrimmed e, String cure) {
         return new Failure(
-                "%s has dropped records that this read needs, and now starts at offset %d: to do without them, use --from earliest"
-                        .formatted(ShardOption.name(topic, e.shard()), e.startOffset()));
+                "%s has dropped records that this read needs, and now starts at offset %d: to do without them, use %s"
+                        .formatted(ShardOption.name(topic, e.shard()), e.startOffset(), cure));
     }
 }

@@ -34,7 +34,23 @@ final class RecordOutput {
         this.progress = progress;
     }
 
-    void write(Entry entry) throws IOException {
+    /** Returns once all are written out. After a failed read too, the output holds all that came before it. */
+    void print(Iterable<Entry> entries) throws IOException {
+        try {
+            for (Entry entry : entries) {
+                write(entry);
+            }
+        } finally {
+            flush();
+        }
+    }
+
+    /** Runs something that writes to the terminal, clear of the line that shows progress. */
+    void besideProgress(Runnable message) {
+        progress.makeWayFor(message);
+    }
+
+    private void write(Entry entry) throws IOException {
         if (format == Format.JSONL) {
             addRecord(entry);
         } else {
@@ -45,7 +61,7 @@ final class RecordOutput {
         }
     }
 
-    void flush() throws IOException {
+    private void flush() throws IOException {
         int count = size + json.size();
         size = 0;
         json.truncate(0);

@@ -7,7 +7,6 @@ import dev.ordo.client.Topic;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.ShardOption;
 import dev.ordo.protocol.CursorText;
-import dev.ordo.protocol.Units;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +27,7 @@ final class StartOptions {
             paramLabel = "TIME",
             description = "Start at a time: RFC 3339, epoch milliseconds, or an age such as 15m.")
     @Nullable
-    String since;
+    Instant since;
 
     @Option(names = "--last", paramLabel = "N", description = "Start N records before the tail of each shard.")
     @Nullable
@@ -46,7 +45,7 @@ final class StartOptions {
             throw Failure.usage("give only one of --from, --since, --last and --cursor");
         }
         if (since != null) {
-            return From.since(time(since));
+            return From.since(since);
         } else if (last != null) {
             return From.last(last);
         } else if (cursor != null) {
@@ -60,6 +59,16 @@ final class StartOptions {
         }
         throw Failure.usage(
                 "--from takes earliest, latest or an offset, not '%s'; for a time, use --since".formatted(from));
+    }
+
+    /** A group keeps its own positions, and takes from here only where to start if it has none. */
+    boolean startsGroupAtLatest() {
+        boolean isAnEnd = from == null || from.matches("(?i)earliest|latest");
+        if (!isAnEnd || Stream.of(since, last, cursor, shard.number()).anyMatch(Objects::nonNull)) {
+            throw Failure.usage("a group chooses its shards and goes on from its commits, so of the ways to start it"
+                    + " takes only --from earliest or latest; to move it, use ordo group reset");
+        }
+        return "latest".equalsIgnoreCase(from);
     }
 
     Topic source(Topic topic) {
@@ -89,12 +98,5 @@ final class StartOptions {
 
     private static boolean isOffset(String text) {
         return text.matches("[0-9]{1,18}");
-    }
-
-    private static Instant time(String text) {
-        return Instant.ofEpochMilli(
-                text.matches("[0-9]+[a-z]+")
-                        ? System.currentTimeMillis() - Units.parseDuration(text).toMillis()
-                        : Units.parseTime(text));
     }
 }

@@ -45,6 +45,10 @@ public final class ClusterOptions {
         }
     }
 
+    public Duration timeout() {
+        return timeout;
+    }
+
     public boolean json() {
         return json;
     }

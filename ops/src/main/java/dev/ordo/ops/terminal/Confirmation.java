@@ -7,11 +7,11 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import picocli.CommandLine.Option;
 
-/** The question that a verb asks before it destroys records, and the option that answers it. */
+/** The question that a verb asks before it does what cannot be undone, and the option that answers it. */
 public final class Confirmation {
     @Option(
             names = {"-y", "--yes"},
-            description = "Do not ask before records are destroyed.")
+            description = "Go ahead without asking.")
     boolean yes;
 
     /** Never reads the answer from a pipe: in a script's loop, that would take the next line of its input. */

@@ -13,6 +13,10 @@ public final class ShardOption {
     @Nullable
     Integer shard;
 
+    public @Nullable Integer number() {
+        return shard;
+    }
+
     /** The shard that was named, or else the whole topic. */
     public Topic of(Topic topic) {
         return shard == null ? topic : topic.shard(shard);

@@ -20,6 +20,7 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -69,6 +70,7 @@ public record Terminal(
                     .setExpandAtFiles(false) // A key may start with @.
                     .registerConverter(Duration.class, converter(Units::parseDuration))
                     .registerConverter(Size.class, converter(text -> new Size(Units.parseSize(text))))
+                    .registerConverter(Instant.class, converter(Terminal::timeOrAge))
                     .setParameterExceptionHandler((e, given) -> report(misuse(e)))
                     .setExecutionExceptionHandler((e, line, parsed) -> report(e))
                     .execute(arguments);
@@ -183,6 +185,13 @@ public record Terminal(
         }
         return Failure.usage("%s; see %s --help"
                 .formatted(message, e.getCommandLine().getCommandSpec().qualifiedName()));
+    }
+
+    private static Instant timeOrAge(String text) {
+        return Instant.ofEpochMilli(
+                text.matches("[0-9]+[a-z]+")
+                        ? System.currentTimeMillis() - Units.parseDuration(text).toMillis()
+                        : Units.parseTime(text));
     }
 
     /** Lets picocli name the option in the message of a parser that throws {@link ProblemException}. */
