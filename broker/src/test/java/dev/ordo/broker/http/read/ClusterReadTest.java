@@ -120,8 +120,8 @@ class ClusterReadTest {
         topic.trim(1_200);
 
         int next = 0;
-        Listener.Event event;
-        while ((event = stream.event()).id() != null) {
+        Listener.Event event = stream.event();
+        for (; event.id() != null; event = stream.event()) {
             for (JsonNode record : event.data().get("records")) {
                 assertThat(record.get("offset").asInt()).isEqualTo(next++);
             }
