@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ordo.client.AppendOptions;
+import dev.ordo.client.Event;
+import dev.ordo.client.Ordo;
+import dev.ordo.client.Receipts;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,6 +17,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,12 +66,14 @@ class FullDiskTest {
         assertThat(cluster.send(1, "POST", DOOMED + "/records", "x").statusCode())
                 .isEqualTo(200);
         assertThat(append().statusCode()).isEqualTo(200);
+        assertThat(appendWithKey().duplicate()).isFalse();
         await().until(() -> cluster.directory(1).resolve("reserve").toFile().length() > 0);
 
         fill();
         HttpResponse<String> refusal = await().atMost(PATIENCE).until(this::append, sent -> sent.statusCode() != 200);
         assertThat(refusal.statusCode()).isEqualTo(507);
         assertThat(refusal.body()).contains("disk_full", "not_written");
+        assertThat(appendWithKey().duplicate()).isTrue();
         assertEverythingAcknowledgedIsRead();
 
         fill();
@@ -111,11 +118,11 @@ class FullDiskTest {
     void aTrimMakesRoomOnAFullDisk() throws IOException {
         cluster = new TestCluster(disk, 1);
         assertThat(cluster.send(1, "PUT", KEPT, "").statusCode()).isEqualTo(201);
-        appendMebibytes(70);
+        appendMebibytes(50);
         fill();
         await().atMost(PATIENCE).until(() -> append().statusCode() == 507);
 
-        assertThat(cluster.send(1, "POST", KEPT + "/trim", "{\"before\": 70}").statusCode())
+        assertThat(cluster.send(1, "POST", KEPT + "/trim", "{\"before\": 50}").statusCode())
                 .isEqualTo(200);
         await().atMost(PATIENCE).until(() -> append().statusCode() == 200);
         assertEverythingAcknowledgedIsRead();
@@ -127,12 +134,12 @@ class FullDiskTest {
         try (TestCluster three = new TestCluster(others, 3)) {
             cluster = three;
             assertThat(cluster.send(1, "PUT", KEPT, "").body()).contains("\"replicas\":[1,");
-            appendMebibytes(70);
+            appendMebibytes(50);
             fill();
             await().atMost(PATIENCE).until(() -> cluster.get(1, KEPT).body().matches("(?s).*\"leader\":[23].*"));
             assertThat(append().statusCode()).isEqualTo(200);
 
-            assertThat(cluster.send(2, "POST", KEPT + "/trim", "{\"before\": 70}")
+            assertThat(cluster.send(2, "POST", KEPT + "/trim", "{\"before\": 50}")
                             .statusCode())
                     .isEqualTo(200);
             await().atMost(PATIENCE).until(() -> cluster.get(1, KEPT).body().contains("\"leader\":1"));
@@ -145,6 +152,13 @@ class FullDiskTest {
             assertThat(cluster.send(1, "POST", KEPT + "/records", "x".repeat(1 << 20))
                             .statusCode())
                     .isEqualTo(200);
+        }
+    }
+
+    private Receipts appendWithKey() {
+        try (Ordo ordo = cluster.connect()) {
+            return ordo.topic("kept")
+                    .append(List.of(Event.of("keyed")), AppendOptions.defaults().withIdempotencyKey("once"));
         }
     }
 
