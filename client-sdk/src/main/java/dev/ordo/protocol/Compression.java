@@ -7,8 +7,8 @@ package dev.ordo.protocol;
 public enum Compression {
     /** The least CPU for the producer and its readers. */
     NONE,
-    /** Fast, in plain Java. */
+    /** In plain Java, so it runs anywhere. */
     LZ4,
-    /** Smaller batches, by a native library. Java 24 and later warn when it loads, unless native access is enabled. */
+    /** Smaller batches for no more CPU, by a native library. Java 24 and later warn when it loads, unless native access is enabled. */
     ZSTD
 }

@@ -24,10 +24,7 @@ class EmbeddedBrokerTest {
     /** The application then dies with its broker open, as a test run that is killed does. */
     @Test
     void theManualsExamplesRunWithNoFlagsAndLeaveNothingBehind() throws IOException, InterruptedException {
-        String examples = EXAMPLE.matcher(Files.readString(Path.of("../docs/sdk.md")))
-                .results()
-                .map(example -> example.group(1))
-                .collect(joining());
+        String examples = examplesIn("sdk.md") + examplesIn("groups.md");
         List<String> promised =
                 PRINTS.matcher(examples).results().map(line -> line.group(1)).toList();
 
@@ -52,5 +49,13 @@ class EmbeddedBrokerTest {
         await().untilAsserted(() -> assertThat(home.resolve("tmp")).isEmptyDirectory());
         // An orphan that has ended counts as alive until it is reaped, but has no command.
         await().until(() -> brokers.get(0).info().command().isEmpty());
+    }
+
+    /** As one block, since a page's examples share their variables. */
+    private static String examplesIn(String page) throws IOException {
+        return EXAMPLE.matcher(Files.readString(Path.of("../docs", page)))
+                .results()
+                .map(example -> example.group(1))
+                .collect(joining("", "{\n", "}\n"));
     }
 }
