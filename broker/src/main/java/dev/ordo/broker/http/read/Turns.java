@@ -16,9 +16,9 @@ final class Turns {
     private static final long SLICE_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
 
     /** Rests stretch a pass over all the streams to at most this, and to at most {@link #STRETCH} times its work. */
-    private static final long PASS_NANOS = TimeUnit.MILLISECONDS.toNanos(16);
+    private static final long PASS_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
 
-    private static final int STRETCH = 5;
+    private static final int STRETCH = 7;
 
     private final Line atTail;
     private final Line behind;
