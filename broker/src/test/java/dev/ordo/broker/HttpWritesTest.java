@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Keys, conditions, fences, trims and settings over HTTP. Each request goes to the next of three real brokers. */
+/** Keys, conditions, fences, trims, settings and commits over HTTP. Each request goes to the next of three real brokers. */
 class HttpWritesTest {
     private static final String JSON = "application/json";
     private static final String TEXT = "text/plain";
@@ -221,6 +221,29 @@ class HttpWritesTest {
         assertThat(described.get("retention")).hasToString("{\"max_bytes\":1073741824}");
         assertThat(described.get("idempotency_window").asText()).isEqualTo("5m");
         send("PATCH -missing").isProblem(404, "topic_not_found").hasOutcome("not_written");
+    }
+
+    @Test
+    void aGroupsLifeFitsTheApiDocument() {
+        create(1);
+        lines("", "a\nb\nc");
+        send("GET /groups/g").isProblem(404, "group_not_found");
+        Answer page =
+                send("POST /groups/g/poll", JSON, "{\"member\":\"w\",\"limit\":1,\"max_bytes\":1000,\"wait\":\"9s\"}");
+        assertThat(page.values()).containsExactly("a");
+        assertThat(send("GET /groups/g").text("lag")).isEqualTo("3");
+        send("POST /groups/g/commit", JSON, "{\"member\":\"w\",\"cursor\":\"" + page.text("cursor") + "\"}");
+        send("POST /groups/g/reset", JSON, "{\"to\":\"latest\"}").isProblem(409, "group_active");
+        send("POST /groups/g/leave", JSON, "{\"member\":\"w\"}");
+        assertThat(send("GET /groups").json().at("/groups/0/lag").asInt()).isEqualTo(2);
+
+        send("POST /trim", JSON, "{\"before\":2}");
+        send("POST /groups/g/poll", JSON, "{\"member\":\"w\"}").isProblem(410, "offset_trimmed");
+        assertThat(send("POST /groups/g/reset", JSON, "{\"to\":{\"shard\":0,\"offset\":2}}")
+                        .json()
+                        .get("shards"))
+                .hasToString("[{\"shard\":0,\"from\":1,\"to\":2}]");
+        assertThat(send("DELETE /groups/g").status()).isEqualTo(204);
     }
 
     private Answer create(int shards) {
