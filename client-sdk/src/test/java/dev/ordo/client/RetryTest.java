@@ -241,7 +241,7 @@ class RetryTest {
         }
     }
 
-    private static void misbehave(Exchange exchange, Random faults) {
+    static void misbehave(Exchange exchange, Random faults) {
         int fault = faults.nextInt(20);
         if (fault == 0) {
             exchange.hangUp();

@@ -16,6 +16,7 @@ import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.RecordBatch;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -23,6 +24,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the SDK concludes about conditional writes, fences and trims when answers are lost. */
 @Timeout(60)
@@ -180,6 +183,32 @@ class VerdictTest {
         assertThat(outcomeOf(refused)).isEqualTo(Outcome.NOT_WRITTEN);
         other.result().join();
         assertThat(cluster.log(0).values()).containsExactly("first", "other");
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {1, 2})
+    void callsThatTimeOutAmongFaultsAreToldTheTruth(long seed) {
+        Lane lane = new Lane();
+        Random faults = new Random(seed);
+        broker.script(exchange -> RetryTest.misbehave(exchange, faults));
+        Random deadlines = new Random(seed);
+
+        List<Write<?>> calls = IntStream.range(0, 150)
+                .<Write<?>>mapToObj(i ->
+                        lane.submit("call " + i, Duration.ofMillis(i % 3 == 0 ? 60_000 : deadlines.nextInt(1, 800))))
+                .toList();
+        calls.forEach(call -> call.result().handle((answer, thrown) -> null).join());
+
+        List<String> log = cluster.log(0).values();
+        assertThat(log).doesNotHaveDuplicates();
+        for (int i = 0; i < calls.size(); i++) {
+            if (i % 3 == 0 || !calls.get(i).result().isCompletedExceptionally()) {
+                Message.Appended appended = (Message.Appended) calls.get(i).result().join();
+                assertThat(log.get((int) appended.offset())).isEqualTo("call " + i);
+            } else if (outcomeOf(calls.get(i)) == Outcome.NOT_WRITTEN) {
+                assertThat(log).doesNotContain("call " + i);
+            }
+        }
     }
 
     @Test
