@@ -1,5 +1,6 @@
 package dev.ordo.client;
 
+import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.RecordBatch;
 import dev.ordo.protocol.RecordCursor;
 import dev.ordo.protocol.Span;
@@ -19,7 +20,7 @@ record Slice(int shard, Span span, long from, long to) {
         long bytes = 0;
         for (int at = batches.position(); end < to && bytes < maxBytes; at += RecordBatch.size(batches, at)) {
             end += RecordBatch.count(batches, at);
-            bytes += end > from ? RecordBatch.expandedSize(batches, at) : 0;
+            bytes += end > from ? expandedSize(at) : 0;
         }
         return new Sized(new Slice(shard, span, from, Math.min(end, to)), bytes);
     }
@@ -30,7 +31,10 @@ record Slice(int shard, Span span, long from, long to) {
 
     Iterator<Entry> entries() {
         RecordCursor cursor = new RecordCursor(span);
-        cursor.skipTo(from);
+        OrdoException.typed(() -> {
+            cursor.skipTo(from);
+            return cursor;
+        });
         return new Iterator<>() {
             @Override
             public boolean hasNext() {
@@ -39,11 +43,24 @@ record Slice(int shard, Span span, long from, long to) {
 
             @Override
             public Entry next() {
-                if (!hasNext() || !cursor.next()) {
+                if (!hasNext() || !advance(cursor)) {
                     throw new NoSuchElementException();
                 }
                 return new Entry(shard, span.timestamp(), cursor);
             }
         };
+    }
+
+    private int expandedSize(int at) {
+        return OrdoException.typed(() -> RecordBatch.expandedSize(span.batches(), at));
+    }
+
+    /** It fails if this JVM cannot load a batch's codec. */
+    private static boolean advance(RecordCursor cursor) {
+        try {
+            return cursor.next();
+        } catch (ProblemException e) {
+            throw OrdoException.of(e.problem());
+        }
     }
 }

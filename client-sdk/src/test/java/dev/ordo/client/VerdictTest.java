@@ -203,7 +203,8 @@ class VerdictTest {
         assertThat(log).doesNotHaveDuplicates();
         for (int i = 0; i < calls.size(); i++) {
             if (i % 3 == 0 || !calls.get(i).result().isCompletedExceptionally()) {
-                Message.Appended appended = (Message.Appended) calls.get(i).result().join();
+                Message.Appended appended =
+                        (Message.Appended) calls.get(i).result().join();
                 assertThat(log.get((int) appended.offset())).isEqualTo("call " + i);
             } else if (outcomeOf(calls.get(i)) == Outcome.NOT_WRITTEN) {
                 assertThat(log).doesNotContain("call " + i);
