@@ -273,7 +273,7 @@ class FollowTest extends FrontEndFixture {
         assertThat(List.copyOf(core.received))
                 .filteredOn(request -> ((Message.Fetch) request).maxBytes() > 0)
                 .hasSize(1);
-        assertThat(budgets.feeds().used()).isLessThan(3 * 20 << 10);
+        assertThat(budgets.feeds().used()).isLessThan(3L * KIB.repeat(20).length());
     }
 
     @Test
@@ -296,7 +296,7 @@ class FollowTest extends FrontEndFixture {
             }
             eventually(() -> {
                 assertThat(budgets.reads().used()).isEqualTo(24 << 20);
-                assertThat(budgets.unsent().used()).isBetween(9L * 32 << 10, 10L * 32 << 10);
+                assertThat(budgets.unsent().used()).isBetween(9L * (32 << 10), 10L * (32 << 10));
             });
         }
         Listener lively = listen(LOG + "?from=latest", EVENTS);
