@@ -2,14 +2,11 @@ package dev.ordo.ops.bench;
 
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Terminal;
-import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.parsetools.RecordParser;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -26,13 +23,13 @@ final class EventFollowers implements Service.Follower {
     private final String path;
     private final int readers;
     private final JsonRecords json;
-    private final List<HttpClientResponse> streams = new ArrayList<>();
 
     /** Only ever fails. */
     private final CompletableFuture<Void> trouble = new CompletableFuture<>();
 
     private boolean started;
 
+    /** @param http is theirs alone, and closed with them: a writer on the same loop would wait for all of their reading */
     EventFollowers(HttpBrokers http, String topic, Workload workload, int readers) {
         this.http = http;
         this.readers = readers;
@@ -59,8 +56,7 @@ final class EventFollowers implements Service.Follower {
     @Override
     public void close() {
         trouble.cancel(false);
-        http.execute(
-                () -> streams.forEach(stream -> stream.request().connection().close()));
+        http.close();
     }
 
     /** One after another, so as not to overflow a listening socket's queue. */
@@ -71,7 +67,6 @@ final class EventFollowers implements Service.Follower {
         http.get(reader, path, "text/event-stream")
                 .onFailure(trouble::completeExceptionally)
                 .onSuccess(stream -> {
-                    streams.add(stream);
                     stream.handler(RecordParser.newDelimited("\n", line -> read(line.getBytes(), reader, sink)))
                             .exceptionHandler(trouble::completeExceptionally)
                             .endHandler(end -> trouble.completeExceptionally(new Failure("a broker ended a stream")));

@@ -29,11 +29,13 @@ import org.jspecify.annotations.Nullable;
 /** Ordo through its SDK or its HTTP API, with default settings throughout. */
 final class OrdoService implements Service {
     private final Ordo ordo;
+    private final String urls;
     private final HttpBrokers http;
     private final @Nullable LocalCluster cluster;
 
     private OrdoService(String urls, @Nullable LocalCluster cluster) {
         this.ordo = Ordo.connect(urls);
+        this.urls = urls;
         this.http = new HttpBrokers(urls);
         this.cluster = cluster;
     }
@@ -108,7 +110,7 @@ final class OrdoService implements Service {
             return new PagingFollower(http, topic, workload);
         }
         if (workload.variant() instanceof Variant.FanOut fanOut) {
-            return new EventFollowers(http, topic, workload, fanOut.readers());
+            return new EventFollowers(new HttpBrokers(urls), topic, workload, fanOut.readers());
         }
         if (workload.variant() instanceof Variant.Rebalance rebalance) {
             return new ChangingGroup(ordo.topic(topic), rebalance.members());
