@@ -51,7 +51,7 @@ public final class Soak implements Callable<Integer> {
     List<Fault> faults;
 
     @Option(names = "--rate", paramLabel = "N", description = "The records a second that the writers offer.")
-    int rate = 8_000;
+    int rate = 6_000;
 
     @Option(
             names = "--trial-minutes",

@@ -1,5 +1,7 @@
 package dev.ordo.ops.faults.client;
 
+import static dev.ordo.ops.faults.client.Appender.OPEN_TARGETS;
+
 import dev.ordo.client.OrdoException;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
@@ -57,15 +59,20 @@ public final class Clients implements AutoCloseable {
     }
 
     private void addAppenders(int rate) {
-        writers.add(new Appender(seat("patient appender"), through(patient), rate / 30));
-        writers.add(new Appender(seat("hasty appender"), through(hasty), rate / 30));
+        writers.add(new Appender(seat("patient appender"), through(patient), OPEN_TARGETS, rate / 30));
+        writers.add(new Appender(seat("hasty appender"), through(hasty), OPEN_TARGETS, rate / 30));
         for (int i = 0; i < urls.size(); i++) {
             // It waits long enough to hear what its broker makes of a failure.
             Api api = new HttpApi(http, List.of(urls.get(i)), Duration.ofSeconds(15), random.split());
-            writers.add(new Appender(seat("HTTP appender at broker " + (i + 1)), api, rate / 16 / urls.size()));
+            writers.add(new Appender(
+                    seat("HTTP appender at broker " + (i + 1)), api, OPEN_TARGETS, rate / 16 / urls.size()));
         }
-        writers.add(new KeyedAppender(seat("SDK appender with keys"), through(hasty), rate / 40));
-        writers.add(new KeyedAppender(seat("HTTP appender with keys"), throughAnyBroker(), rate / 40));
+        writers.add(new KeyedAppender(seat("SDK appender with keys"), through(hasty), OPEN_TARGETS, rate / 40));
+        writers.add(new KeyedAppender(seat("HTTP appender with keys"), throughAnyBroker(), OPEN_TARGETS, rate / 40));
+        // Faults seldom outlast a broker's patience, so it takes a fenced shard to make routed appends partial.
+        List<List<Log>> halfFenced = List.of(Log.CONTESTED);
+        writers.add(new KeyedAppender(seat("SDK appender past fences"), through(hasty), halfFenced, rate / 200));
+        writers.add(new KeyedAppender(seat("HTTP appender past fences"), throughAnyBroker(), halfFenced, rate / 200));
     }
 
     private void addContenders() {

@@ -33,7 +33,7 @@ class Fencer extends Writer {
             fence(random.nextBoolean() ? NO_EPOCH : tail(api, LOG).epoch());
         } else if (!writeUnder(epoch)) {
             epoch = NO_EPOCH;
-        } else if (random.nextInt(5) == 0) {
+        } else if (random.nextInt(3) == 0) {
             lift();
         }
     }

@@ -1,7 +1,6 @@
 package dev.ordo.ops.faults.client;
 
 import dev.ordo.ops.faults.history.Log;
-import dev.ordo.ops.faults.history.Terms;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,15 +13,13 @@ final class KeyedAppender extends Appender {
 
     private final List<Finished> finished = new ArrayList<>();
 
-    KeyedAppender(Seat seat, Api api, int recordsPerSecond) {
-        super(seat, api, recordsPerSecond);
+    KeyedAppender(Seat seat, Api api, List<List<Log>> targets, int recordsPerSecond) {
+        super(seat, api, targets, recordsPerSecond);
     }
 
     @Override
     void step() throws InterruptedException {
-        // Faults seldom outlast a broker's patience, so it is the fenced shard that makes routed appends partial.
-        List<Log> logs = random.nextInt(12) == 0 ? Log.CONTESTED : anyOpenLogs();
-        Request request = paced(newRequest(logs, MOST_RECORDS, Terms.NONE)).withKey();
+        Request request = nextRequest().withKey();
         long first = history.now();
         if (sendUntil(request, Attempt::isAcknowledged).isAcknowledged()) {
             finished.add(new Finished(request, first));

@@ -4,7 +4,7 @@ import dev.ordo.client.ProducerOptions;
 
 /** A {@link Fencer} with a producer, so that a rival's fence falls among batches that are in flight. */
 final class PipeliningFencer extends Fencer {
-    private static final int MOST_BURSTS = 12;
+    private static final int MOST_BURSTS = 8;
     private static final int MOST_RECORDS = 20;
 
     private final Sdk sdk;

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Appends on condition that the log is as long as it last heard. All racers go on the same tick, with the same condition. */
 final class Racer extends Writer {
-    private static final int TICK_MILLIS = 150;
+    private static final int TICK_MILLIS = 200;
     private static final int MOST_RECORDS = 4;
 
     Racer(Seat seat, Api api) {

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Keeps a {@link Pipeline} busy. Once that refuses a record, it takes a new one. */
 final class SdkProducer extends Client {
-    private static final int MOST_RECORDS = 120;
+    private static final int MOST_RECORDS = 200;
 
     private final Sdk sdk;
     private final List<Log> logs;

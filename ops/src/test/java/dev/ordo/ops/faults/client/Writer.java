@@ -47,7 +47,7 @@ abstract class Writer extends Client {
         while (!done.test(attempt) && !isStopping() && isYoung(first)) {
             partial |= attempt.isPartial();
             if (attempt.isRefused()) {
-                backOff();
+                Thread.sleep(random.nextInt(600));
             }
             attempt = send(request);
         }
