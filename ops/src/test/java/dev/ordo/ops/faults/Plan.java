@@ -11,12 +11,20 @@ import java.util.Set;
 /**
  * What one {@link Trial} does.
  *
+ * @param jvmFlags further ones for the brokers
  * @param rate the records a second that the writers offer
  * @param faults struck in turn, until they run out or the time does
  * @param required what must have happened for the trial to count
  */
-record Plan(long seed, Hardware hardware, int rate, Iterator<Fault> faults, Duration time, Set<Effect> required) {
+record Plan(
+        long seed,
+        Hardware hardware,
+        List<String> jvmFlags,
+        int rate,
+        Iterator<Fault> faults,
+        Duration time,
+        Set<Effect> required) {
     static Plan of(long seed, Hardware hardware, Set<Effect> required, Fault... faults) {
-        return new Plan(seed, hardware, 4_000, List.of(faults).iterator(), Duration.ofHours(1), required);
+        return new Plan(seed, hardware, List.of(), 4_000, List.of(faults).iterator(), Duration.ofHours(1), required);
     }
 }

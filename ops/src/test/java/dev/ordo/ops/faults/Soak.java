@@ -1,5 +1,6 @@
 package dev.ordo.ops.faults;
 
+import dev.ordo.ops.faults.cluster.ClassArchive;
 import dev.ordo.ops.faults.cluster.Effect;
 import dev.ordo.ops.faults.cluster.Hardware;
 import dev.ordo.ops.faults.schedule.Fault;
@@ -51,7 +52,7 @@ public final class Soak implements Callable<Integer> {
     List<Fault> faults;
 
     @Option(names = "--rate", paramLabel = "N", description = "The records a second that the writers offer.")
-    int rate = 6_000;
+    int rate = 5_000;
 
     @Option(
             names = "--trial-minutes",
@@ -103,9 +104,10 @@ public final class Soak implements Callable<Integer> {
         Duration each = Duration.ofMillis((long) (minutes * 60_000 / trials));
         Summary total = Summary.NOTHING;
         boolean interrupted = false;
-        try {
+        try (ClassArchive classes = new ClassArchive(directory)) {
+            List<String> jvmFlags = classes.fill();
             for (int trial = 0; trial < trials && total.anomalies().isEmpty(); trial++) {
-                total = total.plus(Trial.run(plan(seed + trial, each), directory, System.out));
+                total = total.plus(Trial.run(plan(seed + trial, each, jvmFlags), directory, System.out));
             }
         } catch (InterruptedException e) {
             interrupted = true;
@@ -115,17 +117,23 @@ public final class Soak implements Callable<Integer> {
         return interrupted || !total.anomalies().isEmpty() ? 1 : 0;
     }
 
-    private Plan plan(long trialSeed, Duration time) {
+    private Plan plan(long trialSeed, Duration time, List<String> jvmFlags) {
         Hardware hardware = !powerCuts
                 ? Hardware.DIRECTORIES
                 : withoutFsync ? Hardware.LOOP_DISKS_WITHOUT_FSYNC : Hardware.LOOP_DISKS;
         if (faults == null) {
             return new Plan(
-                    trialSeed, hardware, rate, Schedule.decks(hardware, trialSeed), time, EnumSet.allOf(Effect.class));
+                    trialSeed,
+                    hardware,
+                    jvmFlags,
+                    rate,
+                    Schedule.decks(hardware, trialSeed),
+                    time,
+                    EnumSet.allOf(Effect.class));
         }
         Iterator<Fault> inTurn =
                 Stream.generate(() -> faults).flatMap(List::stream).iterator();
-        return new Plan(trialSeed, hardware, rate, inTurn, time, Set.of());
+        return new Plan(trialSeed, hardware, jvmFlags, rate, inTurn, time, Set.of());
     }
 
     private void require(boolean condition, String message) {

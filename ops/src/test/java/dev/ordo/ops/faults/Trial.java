@@ -47,7 +47,7 @@ final class Trial {
         this.plan = plan;
         this.out = out;
         random = new SplittableRandom(plan.seed());
-        cluster = new Cluster(home, plan.hardware(), history, random.nextLong());
+        cluster = new Cluster(home, plan.hardware(), plan.jvmFlags(), history, random.nextLong());
         schedule = new Schedule(cluster, history, random.nextLong());
         waits = schedule.waits();
     }

@@ -25,6 +25,7 @@ public final class Checker {
             FencedRefusals::haveACause,
             Trims::takeOnlyWhatWasAsked,
             Trims::areNeverUndone,
+            Groups::keepTheirRules,
             Reads::goOnWhereTheyLeftOff,
             Reads::agreeWithTheLog,
             Reads::coverAllThatWasAcknowledged,

@@ -13,7 +13,9 @@ import dev.ordo.ops.faults.history.Run;
 import dev.ordo.ops.faults.history.Terms;
 import dev.ordo.ops.faults.history.Verdict;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A made-up history of one log, in which each call begins after the one before has ended. All else is well. */
 final class Story {
@@ -25,6 +27,7 @@ final class Story {
     private final Log log;
     private final List<Operation> operations = new ArrayList<>();
     private final List<Replica> replicas = new ArrayList<>();
+    private final Map<Integer, Long> polled = new HashMap<>();
     private long time;
     private long healed = -1;
     private long startOffset;
@@ -130,6 +133,30 @@ final class Story {
 
     Story trimFails(long before, Result result) {
         return then(new Operation.Trim(CLIENT, log, time, time + 1, before, result, 0));
+    }
+
+    Story delivery(int session, long from, long next) {
+        polled.put(session, time + 1);
+        return then(new Operation.Delivery(CLIENT, log, time, time + 1, session, from, next));
+    }
+
+    /** For as long as the next call takes. */
+    Story holding(int session) {
+        operations.add(new Operation.Hold(CLIENT, log, time - 1, time + 2, session));
+        return this;
+    }
+
+    Story leave(int session) {
+        return then(new Operation.Leave(CLIENT, log, time, time + 1, session));
+    }
+
+    /** Of the session's last page. */
+    Story commit(int session, long offset, Result result) {
+        return then(new Operation.Commit(CLIENT, log, time, time + 1, session, polled.get(session), offset, result));
+    }
+
+    Story committed(long offset) {
+        return then(new Operation.Committed(CLIENT, log, time, time + 1, offset));
     }
 
     /** The next call overlaps the last. */

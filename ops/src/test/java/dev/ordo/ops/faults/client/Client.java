@@ -6,6 +6,7 @@ import dev.ordo.ops.faults.history.Anomaly;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
 import dev.ordo.ops.faults.history.Operation;
+import dev.ordo.ops.faults.history.Result;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
@@ -87,6 +88,15 @@ abstract class Client {
         history.add(new Operation.Tail(
                 name, log, start, history.now(), tail.startOffset(), tail.nextOffset(), tail.epoch()));
         return tail;
+    }
+
+    /** Whether a refusal as fenced had a cause is for the checks to say. */
+    final Result resultOf(ProblemException failure) {
+        Result result = Result.of(failure.problem());
+        if (result != Result.FENCED) {
+            met(failure.problem());
+        }
+        return result;
     }
 
     /** Faults excuse only trouble that may pass. They never excuse "no such topic", or a reader's offset being refused. */

@@ -41,6 +41,7 @@ public final class Clients implements AutoCloseable {
         addAppenders(rate);
         addContenders();
         addReaders();
+        addMembers();
         all().forEach(Client::start);
     }
 
@@ -95,6 +96,14 @@ public final class Clients implements AutoCloseable {
         readers.add(new SdkProber(seat("SDK prober"), hasty));
         for (int i = 0; i < urls.size(); i++) {
             readers.add(new HttpProber(seat("HTTP prober at broker " + (i + 1)), http, urls.get(i)));
+        }
+    }
+
+    private void addMembers() {
+        readers.add(new SdkMember(seat("SDK member"), hasty));
+        for (int i = 1; i <= 2; i++) {
+            HttpApi api = new HttpApi(http, urls, Duration.ofSeconds(3), random.split());
+            readers.add(new HttpMember(seat("HTTP member " + i), api));
         }
     }
 

@@ -67,12 +67,4 @@ class Fencer extends Writer {
             history.add(new Operation.Lift(name, LOG, start, history.now(), epoch, resultOf(e), 0));
         }
     }
-
-    private Result resultOf(ProblemException failure) {
-        Result result = Result.of(failure.problem());
-        if (result != Result.FENCED) {
-            met(failure.problem());
-        }
-        return result;
-    }
 }

@@ -73,13 +73,13 @@ final class HttpApi implements Api {
 
     @Override
     public Tail tail(Log log) throws InterruptedException {
-        JsonObject tail = call("GET", to(log.path() + "/tail"), null);
+        JsonObject tail = get(log.path() + "/tail");
         return new Tail(tail.getLong("start_offset"), tail.getLong("next_offset"), tail.getLong("epoch"));
     }
 
     @Override
     public Fence fence(Log log, long ifEpoch) throws InterruptedException {
-        JsonObject answer = call("POST", to(log.path() + "/fence"), bodyWith(Terms.NONE.ifEpoch(ifEpoch)));
+        JsonObject answer = post(log.path() + "/fence", bodyWith(Terms.NONE.ifEpoch(ifEpoch)));
         return new Fence(answer.getLong("epoch"), answer.getLong("next_offset"));
     }
 
@@ -91,8 +91,15 @@ final class HttpApi implements Api {
 
     @Override
     public long trim(Log log, long before) throws InterruptedException {
-        return call("POST", to(log.path() + "/trim"), JsonObject.of("before", before))
-                .getLong("start_offset");
+        return post(log.path() + "/trim", JsonObject.of("before", before)).getLong("start_offset");
+    }
+
+    JsonObject get(String path) throws InterruptedException {
+        return call("GET", to(path), null);
+    }
+
+    JsonObject post(String path, JsonObject body) throws InterruptedException {
+        return call("POST", to(path), body);
     }
 
     private HttpRequest.Builder to(String path) {

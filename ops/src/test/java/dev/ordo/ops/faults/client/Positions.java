@@ -17,6 +17,7 @@ import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,8 +70,12 @@ final class Positions {
                 headers);
     }
 
-    void addPage(JsonObject json, long start) {
+    void addRecords(JsonObject json) {
         objects(json.getJsonArray("records")).forEach(this::add);
+    }
+
+    void addPage(JsonObject json, long start) {
+        addRecords(json);
         endPage(start, json.getBoolean("caught_up") ? Freshness.CAUGHT_UP : Freshness.ASKED);
     }
 
@@ -84,7 +89,8 @@ final class Positions {
                 .add(offset, Content.identify(log, key, value, headers), timestamp);
     }
 
-    void endPage(long start, Freshness freshness) {
+    List<Read> endPage(long start, Freshness freshness) {
+        List<Read> reads = new ArrayList<>();
         long end = history.now();
         for (Log log : logs) {
             Run.Builder runs = page.remove(log);
@@ -93,8 +99,10 @@ final class Positions {
                         new Read(client, log, start, end, due(log), runs == null ? List.of() : runs.build(), freshness);
                 history.add(read);
                 due.put(log, read.next());
+                reads.add(read);
             }
         }
+        return reads;
     }
 
     void dropPage() {

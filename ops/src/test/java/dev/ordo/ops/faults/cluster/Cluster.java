@@ -46,6 +46,7 @@ public final class Cluster implements AutoCloseable {
 
     private final Path home;
     private final Hardware hardware;
+    private final List<String> jvmFlags;
     private final History history;
     private final Network network;
     private final BrokerLog log;
@@ -56,9 +57,10 @@ public final class Cluster implements AutoCloseable {
     private final Map<BrokerProcess, LoopDisk> disks = new ConcurrentHashMap<>();
 
     /** Starts nothing yet, so that {@link #close} can undo whatever part of {@link #found} was done. */
-    public Cluster(Path home, Hardware hardware, History history, long seed) throws IOException {
+    public Cluster(Path home, Hardware hardware, List<String> jvmFlags, History history, long seed) throws IOException {
         this.home = home;
         this.hardware = hardware;
+        this.jvmFlags = jvmFlags;
         this.history = history;
         network = new Network(seed);
         log = new BrokerLog(home.resolve("brokers.log"), history);
@@ -95,6 +97,7 @@ public final class Cluster implements AutoCloseable {
 
     private ChildJvm launch(int id, List<String> settings) {
         List<String> flags = new ArrayList<>(JVM_FLAGS);
+        flags.addAll(jvmFlags);
         flags.add("-XX:ErrorFile=" + home.resolve("crash-%p.log"));
         log.note("starts broker " + id);
         return new ChildJvm(

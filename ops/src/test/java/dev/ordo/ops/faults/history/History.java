@@ -32,6 +32,8 @@ public final class History {
     private final Map<String, Long> lastServed = new ConcurrentHashMap<>();
     private final Map<Log, Long> lengths = new ConcurrentHashMap<>();
     private final Map<Log, Long> starts = new ConcurrentHashMap<>();
+    private final AtomicInteger sessions = new AtomicInteger();
+    private final Map<Log, Integer> owners = new ConcurrentHashMap<>();
     private final Map<Exercise, Long> exercised = new ConcurrentHashMap<>();
     private final Map<Log, Long> suspects = new ConcurrentHashMap<>();
     private final Anomalies anomalies = new Anomalies();
@@ -43,6 +45,10 @@ public final class History {
 
     public int newProducer() {
         return producers.incrementAndGet();
+    }
+
+    public int newSession() {
+        return sessions.incrementAndGet();
     }
 
     /** Gives ids to records that are about to be sent. */
@@ -86,6 +92,12 @@ public final class History {
         lengths.merge(operation.log(), operation.provenLength(), Math::max);
         if (raisesStart(operation) && operation.log().shrinks()) {
             count(operation.log().equals(Log.CAPPED) ? Exercise.RETENTION_TRIMS : Exercise.TRIMS);
+        }
+        if (operation instanceof Operation.Delivery delivery) {
+            Integer before = owners.put(delivery.log(), delivery.session());
+            if (before != null && before != delivery.session()) {
+                count(Exercise.HAND_OVERS);
+            }
         }
         if (operation.served()) {
             lastServed.merge(operation.client(), operation.start(), Math::max);

@@ -15,7 +15,9 @@ public sealed interface Operation {
     long end();
 
     /** How long the answer proves the log to be, at least. */
-    long provenLength();
+    default long provenLength() {
+        return 0;
+    }
 
     /** How far the answer proves the log to have been trimmed, at least. */
     default long provenStart() {
@@ -204,4 +206,34 @@ public sealed interface Operation {
             return result == Result.DONE;
         }
     }
+
+    /**
+     * The consumer group gave these offsets to a member. A {@link Read} has their records.
+     *
+     * @param session one member, from its join on
+     */
+    record Delivery(String client, Log log, long start, long end, int session, long from, long next)
+            implements Operation {}
+
+    /** No call, but a time in which a member's lease was running and it did nothing that could give the shard away. */
+    record Hold(String client, Log log, long start, long end, int session) implements Operation {
+        @Override
+        public boolean served() {
+            return false;
+        }
+    }
+
+    record Leave(String client, Log log, long start, long end, int session) implements Operation {}
+
+    /** @param polled when the page that it commits had arrived */
+    record Commit(String client, Log log, long start, long end, int session, long polled, long offset, Result result)
+            implements Operation {
+        @Override
+        public boolean served() {
+            return result == Result.DONE || result == Result.FENCED;
+        }
+    }
+
+    /** The group's status. The offset is 0 while nothing is committed. */
+    record Committed(String client, Log log, long start, long end, long offset) implements Operation {}
 }

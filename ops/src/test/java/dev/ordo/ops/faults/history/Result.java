@@ -4,10 +4,10 @@ import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
 
-/** What a client was told of a fence, a lift or a trim. */
+/** What a client was told of a fence, a lift, a trim or a commit. */
 public enum Result {
     DONE,
-    /** Not done, because the epoch that it named was not in force. */
+    /** Not done, because its epoch or its lease was not in force. */
     FENCED,
     NOT_DONE,
     UNKNOWN;
@@ -16,7 +16,7 @@ public enum Result {
         if (problem.outcome() != Outcome.NOT_WRITTEN) {
             return UNKNOWN;
         }
-        return problem.code() == ErrorCode.FENCED ? FENCED : NOT_DONE;
+        return problem.code() == ErrorCode.FENCED || problem.code() == ErrorCode.LEASE_LOST ? FENCED : NOT_DONE;
     }
 
     public boolean mayBeDone() {
