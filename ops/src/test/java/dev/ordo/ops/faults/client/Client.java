@@ -13,6 +13,7 @@ import dev.ordo.protocol.ProblemException;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** Makes one kind of call over and over, until it is told to stop. */
 abstract class Client {
@@ -26,6 +27,7 @@ abstract class Client {
     final SplittableRandom random;
     private final Thread thread;
     private volatile boolean stopping;
+    private volatile Problem lastProblem;
 
     Client(Seat seat) {
         name = seat.name();
@@ -101,11 +103,21 @@ abstract class Client {
 
     /** Faults excuse only trouble that may pass. They never excuse "no such topic", or a reader's offset being refused. */
     final void met(Problem problem) {
+        lastProblem = problem;
         if (!problem.code().retriable()) {
             boolean stale =
                     problem.code() == ErrorCode.TOPIC_NOT_FOUND || problem.code() == ErrorCode.OFFSET_BEYOND_TAIL;
             history.report(stale ? Anomaly.Kind.STALE_TAIL : Anomaly.Kind.UNEXPECTED_ANSWER, name + " got " + problem);
         }
+    }
+
+    /** For the report of a client that is stuck. */
+    final String whereabouts() {
+        List<StackTraceElement> frames = Stream.of(thread.getStackTrace())
+                .filter(frame -> frame.getClassName().startsWith("dev.ordo"))
+                .limit(4)
+                .toList();
+        return "%s (in %s, last met %s)".formatted(name, frames, lastProblem);
     }
 
     private void run() {

@@ -141,7 +141,7 @@ public final class Clients implements AutoCloseable {
     }
 
     private static List<String> names(Stream<Client> clients, Predicate<Client> which) {
-        return clients.filter(which).map(client -> client.name).toList();
+        return clients.filter(which).map(Client::whereabouts).toList();
     }
 
     private Stream<Client> all() {

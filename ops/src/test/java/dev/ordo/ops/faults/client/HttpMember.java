@@ -34,7 +34,7 @@ final class HttpMember extends Member {
         } catch (ProblemException e) {
             pollInDoubt = true;
             boolean lost = e.problem().code() == ErrorCode.LEASE_LOST;
-            if (lost || cursor == null || random.nextBoolean()) {
+            if (lost || (cursor != null && random.nextInt(4) == 0)) {
                 forget();
             }
             // A broker that stalls in a poll can cost the member its lease.
