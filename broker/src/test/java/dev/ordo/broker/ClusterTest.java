@@ -23,7 +23,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -184,15 +186,22 @@ class ClusterTest {
         found(3);
         ordo.createTopic("local", TopicSpec.global().withReplicas(1)).append(List.of(Event.of("before")));
         int holder = leaders("local").get(0);
-        List.of(1, 2, 3).forEach(cluster::stop);
+        cluster.send(holder, "PATCH", "/v1/topics/local", "{\"idempotency_window\": \"1s\"}");
+        cluster.stop(holder);
+        cluster.send(holder % 3 + 1, "PATCH", "/v1/topics/local", "{\"idempotency_window\": \"1h\"}");
+        Stream.of(1, 2, 3).filter(broker -> broker != holder).forEach(cluster::stop);
 
         cluster.start(holder);
 
-        assertThat(cluster.send(holder, "POST", "/v1/topics/local/records", "after")
-                        .statusCode())
-                .isEqualTo(200);
+        Supplier<String> append =
+                () -> cluster.send(holder, "POST", "/v1/topics/local/records", "after", "Idempotency-Key", "once")
+                        .body();
+        assertThat(append.get()).contains("\"duplicate\":false");
         assertThat(cluster.get(holder, "/v1/topics/local/records").body()).containsSubsequence("before", "after");
         assertThat(cluster.get(holder, "/v1/topics/other/tail").statusCode()).isEqualTo(503);
+        assertThat(append.get())
+                .as("seconds later, past the only window that this broker has heard of")
+                .contains("\"duplicate\":true");
         assertThat(cluster.get(holder, "/v1/cluster").body()).contains("\"healthy\":false", "metadata has no leader");
         assertThat(cluster.get(holder, "/livez").statusCode()).isEqualTo(200);
         assertThat(cluster.get(holder, "/readyz").statusCode()).isEqualTo(503);

@@ -90,12 +90,15 @@ public final class TestCluster implements AutoCloseable {
     }
 
     /** The body goes as lines of text. */
-    HttpResponse<String> send(int id, String method, String path, String body) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + addresses.get(id - 1) + path))
+    HttpResponse<String> send(int id, String method, String path, String body, String... headerNamesAndValues) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + addresses.get(id - 1) + path))
                 .header("Content-Type", "text/plain")
-                .method(method, HttpRequest.BodyPublishers.ofString(body))
-                .build();
-        return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+                .method(method, HttpRequest.BodyPublishers.ofString(body));
+        if (headerNamesAndValues.length > 0) {
+            request.headers(headerNamesAndValues);
+        }
+        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
     }
 
     @Override

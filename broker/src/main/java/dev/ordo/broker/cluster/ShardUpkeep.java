@@ -15,6 +15,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -80,9 +81,19 @@ public final class ShardUpkeep implements AutoCloseable {
         allowances.reported(brokerId, held);
         askPeers(held);
         for (Local local : locals) {
-            Set<Integer> pool = local.shard().pool();
-            local.replica().keepUp(local.shard().settings(), allowances.limit(pool, held.in(pool), local.keys()));
+            Placed shard = local.shard();
+            int keyLimit = allowances.limit(shard.pool(), held.in(shard.pool()), local.keys());
+            local.replica().keepUp(shard.settings(), keyLimit, () -> confirmSettings(shard));
         }
+    }
+
+    /** False if they have changed, or no majority of the metadata group can say. */
+    private CompletableFuture<Boolean> confirmSettings(Placed shard) {
+        return metadata.confirmed()
+                .thenApply(confirmed -> confirmed
+                        .map(latest -> latest.topic(shard.log().topicId()))
+                        .filter(topic -> topic.settings().equals(shard.settings()))
+                        .isPresent());
     }
 
     /** Where nobody uses keys, nothing is sent. */

@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 /** One shard on one broker. While it leads, it serves the shard's requests. */
 public final class ShardReplica implements Replica {
@@ -87,14 +88,22 @@ public final class ShardReplica implements Replica {
         return state.keys().size();
     }
 
-    /** Takes up the topic's settings and how many keys the shard may hold. On the leader, it lets the keys age. */
-    public void keepUp(LiveSettings settings, int newKeyLimit) {
+    /**
+     * Takes up the topic's settings and how many keys the shard may hold. On the leader, it lets the keys age.
+     *
+     * @param stillInForce asked after the keys' age was measured, since this broker may have missed a longer window
+     */
+    public void keepUp(LiveSettings settings, int newKeyLimit, Supplier<CompletableFuture<Boolean>> stillInForce) {
         batcher.configure(settings.batch());
         keyLimit = newKeyLimit;
         Command.AgeKeys round =
                 state.keys().dueRound(settings.revision(), settings.idempotencyWindow(), System.nanoTime());
         if (round != null && !state.isSealed() && group.isLeader()) {
-            batcher.submit(round);
+            stillInForce.get().thenAccept(confirmed -> {
+                if (confirmed) {
+                    batcher.submit(round);
+                }
+            });
         }
     }
 
