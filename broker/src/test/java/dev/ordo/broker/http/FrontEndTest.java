@@ -44,6 +44,15 @@ class FrontEndTest extends FrontEndFixture {
         get("/v1/topics/new").isProblem(404, "topic_not_found");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"DELETE /v1/topics/log", "PUT /v1/topics/log", "POST /v1/topics/log/trim"})
+    void noWriteIgnoresAPrecondition(String request) throws IOException {
+        call(request, "If-Match: \"x\"")
+                .isProblem(400, "invalid_request", "If-Match")
+                .hasOutcome("not_written");
+        assertThat(call("GET /v1/topics/log", "If-None-Match: *").status()).isEqualTo(200);
+    }
+
     @Test
     void aDeleteThatMeetsNoQuorumHasAnUnknownOutcome() throws IOException {
         core.formed = false;

@@ -38,7 +38,7 @@ record AppendOptions(
                 query.bytes("key"),
                 query.text("key_field"),
                 skipsInvalid,
-                Conditions.of(headers, query),
+                Conditions.of(query),
                 IdempotencyHeader.read(headers));
     }
 

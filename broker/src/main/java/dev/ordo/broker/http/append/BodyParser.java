@@ -54,6 +54,11 @@ final class BodyParser {
         if (batches.records() + skipped.count() == 0) {
             throw invalid("the body holds no records; send at least one");
         }
+        // No log would be asked, and a 200 would say that the conditions hold.
+        if (batches.records() == 0 && conditions.needsLog()) {
+            throw invalid(
+                    "every value is invalid, so the conditions cannot be checked; leave out 'on_invalid' to see why");
+        }
         return conditions;
     }
 

@@ -8,7 +8,6 @@ import dev.ordo.broker.http.exchange.Target;
 import dev.ordo.broker.recordjson.JsonScanner;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.ProblemException;
-import io.vertx.core.MultiMap;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -29,17 +28,10 @@ record Conditions(
     static final Conditions NONE = new Conditions(null, null, null);
 
     private static final List<String> NAMES = List.of(NEXT_OFFSET, EPOCH, TOPIC_ID);
-    private static final List<String> STANDARD_HEADERS = List.of("If-Match", "If-None-Match", "If-Unmodified-Since");
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-    /** Those that the head of a request states. */
-    static Conditions of(MultiMap headers, Query query) {
-        for (String header : STANDARD_HEADERS) {
-            if (headers.contains(header)) {
-                throw invalid("the %s header is not supported; state conditions in 'if', or as the query parameters %s"
-                        .formatted(header, String.join(", ", NAMES)));
-            }
-        }
+    /** Those that the query states. */
+    static Conditions of(Query query) {
         Conditions all = NONE;
         for (String name : NAMES) {
             String text = query.text(name);
@@ -50,11 +42,8 @@ record Conditions(
 
     /** These, and those of the {@code if} at which the scanner is. */
     Conditions and(JsonScanner json) throws IOException {
-        if (json.token() == JsonToken.VALUE_NULL) {
-            return this;
-        }
         if (json.token() != JsonToken.START_OBJECT) {
-            throw invalid("'if' must be an object, such as {\"next_offset\": 57}");
+            throw invalid("'if' must be an object, such as {\"next_offset\": 57}; for no condition, leave it out");
         }
         Conditions all = this;
         for (String field = json.nextField(); field != null; field = json.nextField()) {
@@ -72,9 +61,14 @@ record Conditions(
                     "topic '%s' has the id %s, not %s, so it was deleted and created again; start afresh with it"
                             .formatted(target.route().name(), target.route().id(), topicId));
         }
-        if (nextOffset != null || epoch != null) {
+        if (needsLog()) {
             target.requireOneLog(nextOffset != null ? "offsets for 'if' to name" : "epoch for 'if' to name", "records");
         }
+    }
+
+    /** Whether any of them is for a log to decide. */
+    boolean needsLog() {
+        return nextOffset != null || epoch != null;
     }
 
     private Conditions with(String name, String text) {

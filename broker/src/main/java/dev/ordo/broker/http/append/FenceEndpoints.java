@@ -14,7 +14,6 @@ import dev.ordo.broker.recordjson.TextBytes;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.ProblemException;
 import io.vertx.core.Future;
-import io.vertx.core.MultiMap;
 import java.io.IOException;
 import java.util.List;
 
@@ -42,11 +41,10 @@ public final class FenceEndpoints {
 
     private Future<Response> change(Exchange exchange, boolean lift) {
         TopicPath path = exchange.topicPath();
-        MultiMap headers = exchange.request().headers();
-        if (headers.contains(IdempotencyHeader.NAME)) {
+        if (exchange.request().headers().contains(IdempotencyHeader.NAME)) {
             throw invalid("only appends take an Idempotency-Key; to make a fence safe to repeat, give 'if.epoch'");
         }
-        Conditions inHead = Conditions.of(headers, exchange.query());
+        Conditions inHead = Conditions.of(exchange.query());
         return RequestBody.readSmall(exchange).compose(body -> {
             Conditions conditions = parse(body, inHead);
             if (conditions.nextOffset() != null) {

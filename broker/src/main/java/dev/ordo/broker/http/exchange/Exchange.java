@@ -23,6 +23,9 @@ public final class Exchange {
     private static final Set<HttpMethod> WRITES =
             Set.of(HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH, HttpMethod.DELETE);
 
+    /** A client that sends one of these relies on it, so a write that ignored it would be worse than a refusal. */
+    private static final List<String> PRECONDITIONS = List.of("If-Match", "If-None-Match", "If-Unmodified-Since");
+
     private final HttpServerRequest request;
     private final Loop loop;
     private final List<Budget.Lease> leases = new ArrayList<>(2);
@@ -35,10 +38,16 @@ public final class Exchange {
         this.loop = loop;
     }
 
-    /** Takes what the path's placeholders matched, and checks the query against the names that the endpoint knows. */
+    /** Takes what the path's placeholders matched, and refuses what the endpoint would otherwise ignore. */
     public void bind(List<String> arguments, List<String> parameters) {
         pathArguments = arguments;
         query = Query.parse(request.query(), parameters);
+        for (String header : PRECONDITIONS) {
+            if (WRITES.contains(request.method()) && request.headers().contains(header)) {
+                throw ProblemException.invalid("the " + header + " header is not supported; leave it out."
+                        + " Appends and fences take conditions in 'if', or in the query, such as if.next_offset");
+            }
+        }
     }
 
     public HttpServerRequest request() {

@@ -117,6 +117,8 @@ class AppendTest extends FrontEndFixture {
                               | {"records":[{"value":"a"}],"if":{"epoch":1.0}}     | 'if.epoch' must be a whole number
                               | {"records":[{"value":"a"}],"if":{"epoch":[1]}}     | 'if.epoch' must be a whole number
                               | {"records":[{"value":"a"}],"if":0}                 | 'if' must be an object
+                              | {"records":[{"value":"a"}],"if":null}              | 'if' must be an object
+            ?if.epoch=1&key_field=id&on_invalid=skip | [1]                         | the conditions cannot be checked
             ?if.epoch=1       | {"records":[{"value":"a"}],"if":{"epoch":1}}       | 'if.epoch' is repeated
             ?if.next_offset=  | [1]                                                | 'if.next_offset' must be a whole number
             ?if.next_offset=-1| [1]                                                | 'if.next_offset' must be a whole number
