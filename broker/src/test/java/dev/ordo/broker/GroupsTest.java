@@ -144,6 +144,19 @@ class GroupsTest {
         assertThat(send("DELETE", "trimmed/groups/g", "").get("code").asText()).isEqualTo("group_active");
     }
 
+    @ParameterizedTest
+    @CsvSource({"1960-01-01T00:00:00Z, 0", "+99999999-01-01T00:00:00Z, 1"})
+    void aResetToAFarTimeWorksOnEveryBroker(String time, long offset) {
+        String name = "far" + offset;
+        ordo.createTopic(name, TopicSpec.global()).append(events("only"));
+        String body = "{\"to\": {\"time\": \"%s\"}}".formatted(time);
+
+        for (int broker = 1; broker <= 3; broker++) {
+            assertThat(send("POST", name + "/groups/g/reset", body).findValuesAsText("to"))
+                    .containsExactly(Long.toString(offset));
+        }
+    }
+
     @Test
     void groupsGoWithTheirTopic() {
         Topic old = ordo.createTopic("reborn", TopicSpec.global());

@@ -72,9 +72,7 @@ public record ResetTo(Kind kind, long value, @Nullable Integer shard) {
                 || !(shard.isMissingNode() || (shard.isIntegralNumber() && shard.canConvertToInt()))) {
             throw ProblemException.invalid(FORMS);
         }
-        ResetTo to = json.has("time")
-                ? new ResetTo(Kind.TIME, Units.parseTime(json.path("time").asText()), null)
-                : place(json.path("offset"));
+        ResetTo to = json.has("time") ? moment(json.path("time")) : place(json.path("offset"));
         return shard.isMissingNode() ? to : to.inShard(shard.intValue());
     }
 
@@ -88,8 +86,17 @@ public record ResetTo(Kind kind, long value, @Nullable Integer shard) {
         return json;
     }
 
+    /** Takes any number that {@link #toJson} can write, since a broker passes the call on in that form. */
+    private static ResetTo moment(JsonNode json) {
+        return new ResetTo(Kind.TIME, isLong(json) ? json.longValue() : Units.parseTime(json.asText()), null);
+    }
+
     private static ResetTo place(JsonNode json) {
-        return json.isIntegralNumber() && json.canConvertToLong() ? offset(json.longValue()) : end(json);
+        return isLong(json) ? offset(json.longValue()) : end(json);
+    }
+
+    private static boolean isLong(JsonNode json) {
+        return json.isIntegralNumber() && json.canConvertToLong();
     }
 
     private static ResetTo end(JsonNode json) {
