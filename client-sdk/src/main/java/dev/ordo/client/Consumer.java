@@ -80,10 +80,11 @@ public final class Consumer implements AutoCloseable {
 
     /**
      * Returns the records that have arrived, waiting up to the timeout for the first. The page is empty if none did, or if
-     * the consumer was closed meanwhile.
+     * the consumer was closed meanwhile. A failure to read, such as a shard that has no leader for the client's whole
+     * deadline, closes the consumer, so that other members get its shards.
      *
-     * @throws OffsetTrimmed if records were trimmed before the group read them. That closes the consumer, so that the
-     *     group can be {@linkplain Group#reset reset}
+     * @throws OffsetTrimmed if records were trimmed before the group read them; it must then be {@linkplain Group#reset
+     *     reset}
      */
     public Page poll(Duration timeout) {
         if (closed.get()) {
@@ -145,9 +146,12 @@ public final class Consumer implements AutoCloseable {
     private Page read(long nanos) {
         try {
             return reader.poll(Duration.ofNanos(nanos));
-        } catch (OffsetTrimmed e) {
-            close();
-            throw new OffsetTrimmed(e.problem().overtaking(who.group()));
+        } catch (OrdoException e) {
+            // Except for an interrupt, the reader has stopped for good.
+            if (!Thread.currentThread().isInterrupted()) {
+                close();
+            }
+            throw e instanceof OffsetTrimmed ? new OffsetTrimmed(e.problem().overtaking(who.group())) : e;
         } catch (IllegalStateException e) {
             if (closed.get()) {
                 return Page.EMPTY;
@@ -165,7 +169,9 @@ public final class Consumer implements AutoCloseable {
         try {
             Message.Assigned assigned = syncing.get(nanos, TimeUnit.NANOSECONDS);
             syncing = null;
-            follow(assigned);
+            if (!closed.get()) {
+                follow(assigned);
+            }
         } catch (TimeoutException stillUnderWay) {
             return Page.EMPTY;
         } catch (InterruptedException e) {

@@ -5,6 +5,8 @@ import dev.ordo.protocol.Membership;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Message.Renewed.Standing;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -52,7 +54,11 @@ final class Lease {
     }
 
     /** May give shards away, so no record may be handed out until its answer has been followed. */
-    CompletableFuture<Message.Assigned> sync(long generation) {
+    synchronized CompletableFuture<Message.Assigned> sync(long generation) {
+        if (released) {
+            // It would join again, and nobody would read its shards until its lease ended.
+            return CompletableFuture.completedFuture(new Message.Assigned(generation, List.of(), Map.of()));
+        }
         long sent = System.nanoTime();
         int leavesBefore = leaves.get();
         return inTurn(new GroupCall.Sync(who, generation, terms, null), Message.Assigned.class)
