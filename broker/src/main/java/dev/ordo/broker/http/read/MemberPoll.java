@@ -76,16 +76,23 @@ final class MemberPoll {
         }
         GroupCall sync =
                 new GroupCall.Sync(before.who(), before.generation(), options.terms(), new GroupCall.Poll(id, stage));
-        deadline.insist(GroupCalls.to(target, sync), Message.Assigned.class)
-                .map(before::following)
-                .compose(cursor -> sweep(target, cursor)
-                        .compose(sweep -> isAnswer(sweep)
-                                ? deliver(target, cursor, sweep)
-                                        .onSuccess(answer::complete)
-                                        .mapEmpty()
-                                : awaitChange(target, cursor, sweep.trouble())
-                                        .onSuccess(changed -> round(target, cursor, Stage.WAITING, answer))))
+        // Each attempt is a round: a poll that its client has given up must not displace the one that it sent next.
+        deadline.attempt(GroupCalls.to(target, sync))
+                .compose(reply -> reply instanceof Message.Failed failed
+                        ? deadline.sitOut(failed.problem(), setbacks++)
+                                .onSuccess(rested -> round(target, before, stage, answer))
+                        : read(target, before.following((Message.Assigned) reply), answer))
                 .onFailure(answer::fail);
+    }
+
+    private Future<Void> read(Target target, MemberCursor cursor, Promise<Response> answer) {
+        return sweep(target, cursor)
+                .compose(sweep -> isAnswer(sweep)
+                        ? deliver(target, cursor, sweep)
+                                .onSuccess(answer::complete)
+                                .mapEmpty()
+                        : awaitChange(target, cursor, sweep.trouble())
+                                .onSuccess(changed -> round(target, cursor, Stage.WAITING, answer)));
     }
 
     private Future<Sweep> sweep(Target target, MemberCursor cursor) {
