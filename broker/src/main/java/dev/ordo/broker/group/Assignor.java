@@ -20,7 +20,7 @@ final class Assignor {
      * Returns who should read each shard.
      *
      * @param members oldest first, and at least one
-     * @param holders by shard, the member that has it or was to get it
+     * @param holders by shard, the member that reads it now
      */
     static List<String> assign(Collection<String> members, List<@Nullable String> holders) {
         Map<String, List<Integer>> held = new LinkedHashMap<>();

@@ -38,7 +38,7 @@ final class Group {
 
     /**
      * The tails as the first member that starts from the latest found them. Were each to look for itself, a shard that
-     * moved before its first commit would skip what came in between.
+     * moved before its first commit would skip what came in between. They outlast the members, for one that comes back.
      */
     private @Nullable List<Long> firstTails;
 
@@ -88,8 +88,9 @@ final class Group {
         return committed == null && fromLatest && firstTails != null ? firstTails.get(shard) : committed;
     }
 
-    boolean lacksFirstTails() {
-        return firstTails == null && claims.stream().anyMatch(claim -> claim.committed() == null);
+    boolean needsTails(boolean afresh) {
+        return (firstTails == null || startsOver(afresh))
+                && claims.stream().anyMatch(claim -> claim.committed() == null);
     }
 
     Standing standing(Membership who, long generation) {
@@ -114,10 +115,12 @@ final class Group {
         if (known == null && !isNewName && !sync.afresh()) {
             throw new ProblemException(
                     ErrorCode.LEASE_LOST,
-                    "member '%s' has started afresh since; if two workers share that name, give each its own"
+                    "member '%s' has started afresh since, and this one can only do the same; if two workers share that name, give each its own"
                             .formatted(joiner));
         }
-        if (firstTails == null) {
+        // A member from the latest brings no tails if the last one left while its step was under way.
+        boolean keepsTails = sync.terms().fromLatest() && sync.tails() == null;
+        if (firstTails == null || (startsOver(sync.afresh()) && !keepsTails)) {
             firstTails = sync.tails();
         }
         boolean changes = known == null || !isSettled(joiner);
@@ -126,7 +129,7 @@ final class Group {
                 new Member(
                         joiner,
                         sync.who().session(),
-                        sync.lease(),
+                        sync.terms().lease(),
                         changes ? generation : requireNonNull(known).generation()));
         if (isNewName) {
             rebalance();
@@ -147,7 +150,6 @@ final class Group {
         }
         members.remove(member.name());
         if (members.isEmpty()) {
-            firstTails = null;
             claims.replaceAll(claim -> claim.released().boundFor(null));
         } else {
             claims.replaceAll(claim -> claim.isOwnedBy(member.name()) ? claim.released() : claim);
@@ -197,8 +199,12 @@ final class Group {
     static ProblemException leaseLost(Membership who) {
         return new ProblemException(
                 ErrorCode.LEASE_LOST,
-                "member '%s' has lost a shard since it read these records, and nothing was committed; poll again, and expect them to be delivered again"
+                "member '%s' has lost a shard since it read these records, and nothing was committed; poll on, but only the shards that changed hands are read again"
                         .formatted(who.member()));
+    }
+
+    private boolean startsOver(boolean afresh) {
+        return afresh && members.isEmpty();
     }
 
     private boolean isSettled(String member) {
@@ -206,9 +212,9 @@ final class Group {
     }
 
     private void rebalance() {
-        List<@Nullable String> holders = new ArrayList<>();
-        claims.forEach(claim -> holders.add(claim.owner() != null ? claim.owner() : claim.heir()));
-        List<String> heirs = Assignor.assign(members.keySet(), holders);
+        List<@Nullable String> owners = new ArrayList<>();
+        claims.forEach(claim -> owners.add(claim.owner()));
+        List<String> heirs = Assignor.assign(members.keySet(), owners);
         for (int shard = 0; shard < claims.size(); shard++) {
             claims.set(shard, claims.get(shard).boundFor(heirs.get(shard)));
         }

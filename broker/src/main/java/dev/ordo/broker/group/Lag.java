@@ -39,7 +39,7 @@ final class Lag {
             return new GroupStatus.Shard(shard, claim.owner(), claim.committed(), null, null, null, false);
         }
         Message.Bounds bounds = known.get();
-        long start = group.firstTails() == null
+        long start = group.firstTails() == null || group.members().isEmpty()
                 ? bounds.startOffset()
                 : group.firstTails().get(shard);
         long position = requireNonNullElse(claim.committed(), start);

@@ -45,6 +45,11 @@ final class Proposals {
         return one.reply;
     }
 
+    /** Refuses the steps that wait, which could otherwise follow the next tenure's first. */
+    synchronized void stop() {
+        broken = true;
+    }
+
     synchronized boolean isBroken() {
         return broken;
     }
@@ -72,8 +77,8 @@ final class Proposals {
         byte[] bytes = GroupTable.FORMAT.encode(
                 new Step.Entry(entry.stream().map(Waiting::step).toList()));
         log.apply(ByteBuffer.wrap(bytes)).whenComplete((replies, failure) -> {
-            synchronized (this) {
-                broken = failure != null;
+            if (failure != null) {
+                stop();
             }
             for (int i = 0; i < entry.size(); i++) {
                 entry.get(i).reply.complete(failure == null ? replies.get(i) : Refusals.LEADER_LOST);

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.ordo.protocol.GroupCall;
 import dev.ordo.protocol.Membership;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +25,11 @@ sealed interface Step {
     /** Changes nothing. Once it is applied, every step that was proposed before it has been applied or never will be. */
     record Begin() implements Step {}
 
-    /** It has the tails of all shards if the member starts from the latest. */
+    /** It has the tails of all shards if the member starts from the latest, and the group needs them. */
     record Sync(
             Membership who,
             boolean afresh,
-            Duration lease,
+            GroupCall.Terms terms,
             @Nullable List<Long> tails) implements Step {}
 
     record Commit(GroupCall.Commit commit) implements Step {}

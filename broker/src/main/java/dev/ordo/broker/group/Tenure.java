@@ -65,7 +65,7 @@ final class Tenure {
                         ErrorCode.LEASE_LOST,
                         "member '%s' left during this poll; poll again to join".formatted(who.member()));
             }
-            needsTails = call.terms().fromLatest() && group.lacksFirstTails();
+            needsTails = call.terms().fromLatest() && group.needsTails(call.generation() == 0);
             if (group.member(who) != null
                     && renew(call)
                     && group.isInSync(who, call.terms().lease())
@@ -135,14 +135,14 @@ final class Tenure {
     }
 
     void end(Message.Failed refusal) {
+        proposals.stop();
         synchronized (table) {
             waiting.refuseAll(refusal);
         }
     }
 
     private CompletableFuture<Message.Reply> syncInLog(GroupCall.Sync call, @Nullable List<Long> tails) {
-        Step step =
-                new Step.Sync(call.who(), call.generation() == 0, call.terms().lease(), tails);
+        Step step = new Step.Sync(call.who(), call.generation() == 0, call.terms(), tails);
         return change(call.who().group(), step).thenCompose(reply -> {
             if (reply instanceof Message.Failed) {
                 return completedFuture(reply);

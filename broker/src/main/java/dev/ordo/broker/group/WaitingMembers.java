@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The renewals that wait for news, one for each member at most. */
 final class WaitingMembers {
@@ -17,12 +18,16 @@ final class WaitingMembers {
 
     private final GroupTable table;
     private final Map<Membership, Waiter> waiters = new HashMap<>();
+    private Message.@Nullable Failed refusal;
 
     WaitingMembers(GroupTable table) {
         this.table = table;
     }
 
     CompletableFuture<Message.Reply> add(GroupCall.Renew call, long nowNanos) {
+        if (refusal != null) {
+            return CompletableFuture.completedFuture(refusal);
+        }
         long nanos = TimeUnit.MILLISECONDS.toNanos(Math.min(call.waitMillis(), GroupCall.MAX_WAIT_MILLIS));
         Waiter waiter = new Waiter(call, nowNanos + nanos, new CompletableFuture<>());
         Waiter earlier = waiters.remove(call.who());
@@ -45,7 +50,9 @@ final class WaitingMembers {
         answerIf(waiter -> nowNanos - waiter.endNanos >= 0);
     }
 
+    /** And any that come later, since nothing would end their wait. */
     void refuseAll(Message.Failed refusal) {
+        this.refusal = refusal;
         List<Waiter> all = List.copyOf(waiters.values());
         waiters.clear();
         all.forEach(waiter -> waiter.reply.complete(refusal));

@@ -2,6 +2,7 @@ package dev.ordo.broker.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ordo.broker.shard.Refusals;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.GroupCall;
 import dev.ordo.protocol.GroupCall.Poll;
@@ -126,6 +127,59 @@ class TenureTest {
         sync(ANN, ann, null);
 
         assertThat(((Message.Assigned) sync(BOB, bob, null)).starts()).isEqualTo(Map.of(1, 10L));
+    }
+
+    @Test
+    void aLoneMemberWhoseLeaseEndsBeforeItsFirstCommitSkipsNothing() {
+        terms = new GroupCall.Terms(LEASE, true);
+        coordinator.tail = 10;
+        long generation = join(ANN).generation();
+        coordinator.tail = 20;
+        coordinator.pass(LEASE);
+        coordinator.commitAll();
+
+        assertThat(((Message.Assigned) sync(ANN, generation, null)).starts()).isEqualTo(Map.of(0, 10L, 1, 10L));
+    }
+
+    @Test
+    void aFreshStartOfAnEmptyGroupLooksForTheLatestAgain() {
+        terms = new GroupCall.Terms(LEASE, true);
+        coordinator.tail = 10;
+        join(ANN);
+        coordinator.call(tenure -> tenure.leave(GroupCall.Leave.of(ANN)));
+        coordinator.tail = 20;
+
+        assertThat(join(BOB).starts()).isEqualTo(Map.of(0, 20L, 1, 20L));
+    }
+
+    @Test
+    void aNewcomerGetsTheShardThatNobodyReads() {
+        long ann = join(ANN).generation();
+        long bob = join(BOB).generation();
+        sync(ANN, ann, null);
+        bob = ((Message.Assigned) sync(BOB, bob, null)).generation();
+        coordinator.call(tenure -> tenure.leave(GroupCall.Leave.of(ANN)));
+
+        assertThat(join(ANN).shards()).containsExactly(0);
+        assertThat(sync(BOB, bob, null)).isEqualTo(new Message.Assigned(bob, List.of(1), Map.of()));
+    }
+
+    @Test
+    void aTenureThatHasEndedWritesNothingMoreAndKeepsNobodyWaiting() {
+        long ann = join(ANN).generation();
+        coordinator.pass(LEASE.dividedBy(2));
+        long bob = join(BOB).generation();
+        coordinator.begin(tenure -> tenure.commit(new GroupCall.Commit(ANN, ann, Map.of(0, 1L))));
+        coordinator.pass(LEASE.dividedBy(2));
+
+        CompletableFuture<Message.Reply> late = coordinator.begin(tenure -> {
+            tenure.end(Refusals.NO_LEADER);
+            return tenure.renew(new GroupCall.Renew(BOB, bob, 1_000, null));
+        });
+        coordinator.commitAll();
+
+        assertThat(late).isCompletedWithValue(Refusals.NO_LEADER);
+        assertThat(coordinator.claims("billing")).allMatch(claim -> claim.isOwnedBy("ann"));
     }
 
     @Test
