@@ -119,7 +119,7 @@ class ShardStateModelTest {
     private void fill(List<Command> commands, List<String> expected) {
         for (int left = 1 + random.nextInt(4); left > 0; left--) {
             if (random.nextInt(25) == 0) {
-                long before = records.size() + 3 - random.nextInt(Math.min(60, records.size() + 4));
+                long before = records.size() + 3L - random.nextInt(Math.min(60, records.size() + 4));
                 commands.add(new Command.Trim(before));
                 start = before > records.size() ? start : Math.max(start, before);
                 expected.add(before > records.size() ? "offset_beyond_tail " + records.size() : bounds());
