@@ -131,6 +131,15 @@ class ProduceTest {
     }
 
     @Test
+    void gzipIsNotTakenForLines() {
+        String topic = ordo.topic();
+        String gzipped = "\u001F\u008B\b\0\n\0";
+
+        ordo.run("produce " + topic + " --on-invalid skip", gzipped).isError(1, "gzip -dc", "Nothing was written");
+        ordo.run("produce " + topic + " --format raw", gzipped).succeeds();
+    }
+
+    @Test
     void skippedLinesAreNamedAndCounted() {
         String topic = ordo.topic();
         String input = "{\"id\":1}\n{\n" + "x".repeat(Limits.MAX_RECORD_BYTES + 1) + "\n{\"id\":4}\n";

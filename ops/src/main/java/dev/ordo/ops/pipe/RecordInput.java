@@ -2,6 +2,7 @@ package dev.ordo.ops.pipe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ordo.broker.http.exchange.Gzip;
 import dev.ordo.broker.recordjson.Lines;
 import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.RecordReader;
@@ -89,6 +90,9 @@ final class RecordInput {
 
     private boolean readLine() {
         while (lines.next()) {
+            if (lines.number() == 1) {
+                refuseGzip();
+            }
             if (isJson && lines.isBlank()) {
                 continue;
             }
@@ -101,6 +105,13 @@ final class RecordInput {
             }
         }
         return false;
+    }
+
+    /** Rotated logs are gzipped, and would be stored as pieces cut wherever a byte happens to be an LF. */
+    private void refuseGzip() {
+        if (Gzip.startsAt(lines.array(), lines.start(), lines.start() + lines.length())) {
+            throw new Failure("the input is gzipped; unpack it with: gzip -dc FILE | ordo produce TOPIC");
+        }
     }
 
     private void take(byte[] bytes, int from, int length) {
