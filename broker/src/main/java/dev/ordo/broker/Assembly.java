@@ -13,6 +13,7 @@ import dev.ordo.broker.group.Timekeeper;
 import dev.ordo.broker.http.FrontEnd;
 import dev.ordo.broker.http.FrontEndOptions;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.retention.ClusterClock;
 import dev.ordo.broker.retention.RetentionKeeper;
 import dev.ordo.broker.shard.ShardResources;
 import dev.ordo.raft.RaftHost;
@@ -82,12 +83,13 @@ final class Assembly {
         host = raft;
         raft.scrubEvery(config.scrubInterval());
         MetadataGroup metadata = new MetadataGroup(id, raft, network);
-        LocalReplicas replicas = new LocalReplicas(raft, metadata, own(new ShardResources(registry)));
+        ClusterClock clock = new ClusterClock(id, network);
+        LocalReplicas replicas = new LocalReplicas(raft, metadata, own(new ShardResources(registry, clock::timestamp)));
         meters.watch(raft, replicas);
         Router router = new Router(id, metadata, replicas, network);
         Census census = new Census(id, metadata, replicas, network);
         own(new ShardUpkeep(id, metadata, replicas, census, failed));
-        own(new RetentionKeeper(id, metadata, replicas, network, registry)).start();
+        own(new RetentionKeeper(metadata, replicas, clock, registry)).start();
         TopicAdmin topics = own(new TopicAdmin(metadata, router, census));
         Caretaker caretaker = own(
                 new Caretaker(config.url().toString(), VERSION, metadata, replicas, router, topics, network, failed));

@@ -10,21 +10,31 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** The time by which records expire. Most brokers must have reached it, so that one with a wrong clock drops nothing early. */
-final class ClusterClock {
+/**
+ * The times at which records are stamped and expire. Most brokers have a say in both, so that one with a wrong clock drops
+ * nothing early.
+ */
+public final class ClusterClock {
     private static final int TIMEOUT_MILLIS = 1_000;
 
     private final int brokerId;
     private final PeerNetwork network;
     private final SteadyClock own = new SteadyClock(monotonicMillis(), System.currentTimeMillis());
 
-    ClusterClock(int brokerId, PeerNetwork network) {
+    private final TimestampFloor floor = new TimestampFloor();
+
+    public ClusterClock(int brokerId, PeerNetwork network) {
         this.brokerId = brokerId;
         this.network = network;
         network.serve(Service.CLOCK, (request, reply) -> reply.accept(out -> out.writeLong(ownMillis())));
     }
 
-    /** Asks the other brokers, and waits for them. */
+    /** For a record that is appended now. It does not block. */
+    public long timestamp() {
+        return floor.raise(monotonicMillis(), System.currentTimeMillis());
+    }
+
+    /** The time by which records expire. Asks the other brokers, and waits for them. */
     OptionalLong now(List<Member> members) {
         List<CompletableFuture<Stream<Long>>> asked = members.stream()
                 .filter(member -> member.id() != brokerId)
@@ -33,6 +43,7 @@ final class ClusterClock {
                         .exceptionally(unanswered -> Stream.empty()))
                 .toList();
         List<Long> others = asked.stream().flatMap(CompletableFuture::join).toList();
+        floor.heard(monotonicMillis(), ownMillis(), others);
         return others.isEmpty() && !asked.isEmpty()
                 ? OptionalLong.empty()
                 : OptionalLong.of(agreed(ownMillis(), others));
@@ -40,9 +51,13 @@ final class ClusterClock {
 
     /** The latest time that more than half of the clocks have reached, this broker's among them. */
     static long agreed(long ownMillis, List<Long> others) {
+        return Math.min(ownMillis, reachedByMost(ownMillis, others));
+    }
+
+    static long reachedByMost(long ownMillis, List<Long> others) {
         List<Long> all =
                 Stream.concat(Stream.of(ownMillis), others.stream()).sorted().toList();
-        return Math.min(ownMillis, all.get((all.size() - 1) / 2));
+        return all.get((all.size() - 1) / 2);
     }
 
     private long ownMillis() {

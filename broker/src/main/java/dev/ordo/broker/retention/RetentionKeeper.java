@@ -8,7 +8,6 @@ import dev.ordo.broker.shard.ShardReplica;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Retention;
-import dev.ordo.raft.peer.PeerNetwork;
 import dev.ordo.storage.log.ShardLog;
 import dev.ordo.storage.log.TrimmedException;
 import io.micrometer.core.instrument.Counter;
@@ -53,11 +52,10 @@ public final class RetentionKeeper implements AutoCloseable {
     private final Map<ShardLog, Expiry> expiries = new HashMap<>();
     private final Set<LogId> proposed = ConcurrentHashMap.newKeySet();
 
-    public RetentionKeeper(
-            int brokerId, MetadataGroup metadata, LocalReplicas replicas, PeerNetwork network, MeterRegistry meters) {
+    public RetentionKeeper(MetadataGroup metadata, LocalReplicas replicas, ClusterClock clock, MeterRegistry meters) {
         this.metadata = metadata;
         this.replicas = replicas;
-        clock = new ClusterClock(brokerId, network);
+        this.clock = clock;
         byAge = trims(meters, "max_age");
         bySize = trims(meters, "max_bytes");
     }
@@ -84,8 +82,8 @@ public final class RetentionKeeper implements AutoCloseable {
             Metadata known = metadata.known();
             List<Led> shards = ledWithRetention(known);
             expiries.keySet().retainAll(shards.stream().map(Led::log).collect(Collectors.toSet()));
-            boolean timed = shards.stream().anyMatch(shard -> shard.retention().maxAge() != null);
-            OptionalLong now = timed ? clock.now(known.members()) : OptionalLong.empty();
+            // Even with no limit by age: one may be set later, for records that are stamped now.
+            OptionalLong now = clock.now(known.members());
             List<Trim> trims = new ArrayList<>();
             for (Led shard : shards) {
                 Trim trim = proposed.contains(shard.id()) ? null : decide(shard, now);

@@ -108,7 +108,7 @@ final class Batcher {
         entriesInFlight++;
         bytesInFlight += entry.bytes;
         CompletableFuture<List<Message.Reply>> applied =
-                group.propose(ShardEntry.encode(System.currentTimeMillis(), entry.commands));
+                group.propose(ShardEntry.encode(resources.timestamp(), entry.commands));
         // The requests' buffers would otherwise stay on the heap, beside their copy, for the whole round.
         entry.commands.clear();
         return () -> applied.whenComplete((replies, failure) -> {

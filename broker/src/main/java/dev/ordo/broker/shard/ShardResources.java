@@ -10,6 +10,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /** What all shards of a broker share: memory for waiting appends, a timer, threads for disk reads, and meters. */
 public final class ShardResources implements AutoCloseable {
@@ -25,7 +26,11 @@ public final class ShardResources implements AutoCloseable {
     private final DistributionSummary entryRecords;
     private final DistributionSummary entryBytes;
 
-    public ShardResources(MeterRegistry meters) {
+    private final LongSupplier clock;
+
+    /** The clock stamps records, in epoch milliseconds. */
+    public ShardResources(MeterRegistry meters, LongSupplier clock) {
+        this.clock = clock;
         latency = Timer.builder("ordo.entry.latency")
                 .description("From the arrival of an entry's first append until the entry is committed and applied")
                 .register(meters);
@@ -44,6 +49,10 @@ public final class ShardResources implements AutoCloseable {
                 .description("Appends that this broker has accepted as leader and not yet answered")
                 .baseUnit("bytes")
                 .register(meters);
+    }
+
+    long timestamp() {
+        return clock.getAsLong();
     }
 
     boolean tryReserve(int bytes) {

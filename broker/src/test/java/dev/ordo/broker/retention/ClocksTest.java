@@ -14,6 +14,18 @@ class ClocksTest {
     private final SteadyClock clock = new SteadyClock(0, NOON);
 
     @Test
+    void aLeaderWhoseClockIsBehindStampsRecordsWithTheTimeOfMostBrokers() {
+        TimestampFloor floor = new TimestampFloor();
+        assertThat(floor.raise(0, NOON)).isEqualTo(NOON);
+
+        floor.heard(0, NOON - YEAR, List.of(NOON, NOON + YEAR));
+        assertThat(floor.raise(5, NOON - YEAR)).isEqualTo(NOON + 5);
+
+        floor.heard(10, NOON - YEAR, List.of(NOON + YEAR));
+        assertThat(floor.raise(15, NOON - YEAR)).isEqualTo(NOON + 15);
+    }
+
+    @Test
     void smallCorrectionsAndJumpsBackCountAtOnce() {
         assertThat(clock.now(1_000, NOON + 1_200)).isEqualTo(NOON + 1_200);
         assertThat(clock.now(2_000, NOON - YEAR)).isEqualTo(NOON - YEAR);

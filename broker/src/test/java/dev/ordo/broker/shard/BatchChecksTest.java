@@ -26,7 +26,7 @@ class BatchChecksTest {
     private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
 
     @AutoClose
-    private final ShardResources resources = new ShardResources(meters);
+    private final ShardResources resources = new ShardResources(meters, System::currentTimeMillis);
 
     private final BatchChecks checks = new BatchChecks(resources);
     private final List<String> accepted = new CopyOnWriteArrayList<>();

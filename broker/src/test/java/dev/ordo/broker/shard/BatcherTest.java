@@ -28,7 +28,7 @@ class BatcherTest implements Batcher.Proposer {
     }
 
     private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
-    private final ShardResources resources = new ShardResources(meters);
+    private final ShardResources resources = new ShardResources(meters, System::currentTimeMillis);
     private final List<Proposed> entries = new CopyOnWriteArrayList<>();
     private boolean leading = true;
 
