@@ -12,12 +12,12 @@ public enum Fault {
     KILL_ALL(1, ProcessFaults::killAll),
     KILL_DURING_PARTITION(1, ProcessFaults::killDuringPartition),
     SIGTERM(2, ProcessFaults::terminate),
-    PAUSE(4, ProcessFaults::pause),
-    PARTITION(4, NetworkFaults::isolateLeader),
-    ONE_WAY_PARTITION(4, NetworkFaults::oneWay),
-    BRIDGE_PARTITION(3, NetworkFaults::bridge),
-    LOSE_CLIENT_REPLIES(3, NetworkFaults::loseClientReplies),
-    LOSE_PEER_REPLIES(3, NetworkFaults::losePeerReplies),
+    PAUSE(5, ProcessFaults::pause),
+    PARTITION(5, NetworkFaults::isolateLeader),
+    ONE_WAY_PARTITION(5, NetworkFaults::oneWay),
+    BRIDGE_PARTITION(4, NetworkFaults::bridge),
+    LOSE_CLIENT_REPLIES(7, NetworkFaults::loseClientReplies),
+    LOSE_PEER_REPLIES(6, NetworkFaults::losePeerReplies),
     WIPE(1, DiskFaults::wipe),
     RESTORE_BACKUP(1, DiskFaults::restoreBackup),
     CORRUPT_JOURNAL(1, DiskFaults::corruptJournal),
@@ -26,7 +26,7 @@ public enum Fault {
     CORRUPT_INDEX(1, DiskFaults::corruptIndex),
     CORRUPT_CHECKPOINT(1, DiskFaults::corruptCheckpoint),
     POWER_CUT(2, ProcessFaults::cutPowerOfSome),
-    POWER_CUT_ALL(6, ProcessFaults::cutPowerOfAll);
+    POWER_CUT_ALL(8, ProcessFaults::cutPowerOfAll);
 
     interface Script {
         /** False if there was nothing to strike yet, and nothing was done. */
