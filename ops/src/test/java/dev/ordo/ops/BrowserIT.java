@@ -14,6 +14,7 @@ import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,12 +51,13 @@ class BrowserIT {
 
     @Test
     void anEventSourceGetsThroughFailuresWithNoGapOrRepeat() throws Exception {
-        HttpServer site = HttpServer.create(new InetSocketAddress(LocalCluster.HOST, 0), 0);
+        HttpServer site = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         site.createContext("/", this::serve);
         site.start();
         String origin = "http://" + LocalCluster.HOST + ":" + site.getAddress().getPort();
         Layout layout = Layout.onFreePorts(home, 3);
-        try (LocalCluster cluster = new LocalCluster(layout, List.of(Launched.QUICK_JVM), System.err::println)) {
+        Consumer<String> brokerOutput = System.err::println;
+        try (LocalCluster cluster = new LocalCluster(layout, List.of(Launched.QUICK_JVM), brokerOutput)) {
             cluster.addSetting("--cors-origins=" + origin);
             cluster.start();
             try (Ordo ordo = Ordo.connect(layout.urls())) {

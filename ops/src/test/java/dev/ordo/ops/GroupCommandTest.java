@@ -84,8 +84,8 @@ class GroupCommandTest {
         ordo.run("produce shared --shard 0", "a\n").succeeds();
         ordo.run("produce shared --shard 1", "b\n").succeeds();
         try (Ordo client = Ordo.connect(ordo.url().toString());
-                Consumer other =
-                        client.topic("shared").join("g", ConsumerOptions.defaults().withMember("other"))) {
+                Consumer other = client.topic("shared")
+                        .join("g", ConsumerOptions.defaults().withMember("other"))) {
             ordo.run("consume shared --group g --timeout 1s", "").isError(1, "records left", "ordo group describe");
             ordo.run("group delete shared g --yes", "").isError(1, "live members");
 
