@@ -225,7 +225,7 @@ public sealed interface Operation {
 
     record Leave(String client, Log log, long start, long end, int session) implements Operation {}
 
-    /** @param polled when the page that it commits had arrived */
+    /** Of a page that had arrived by the time {@code polled}. */
     record Commit(String client, Log log, long start, long end, int session, long polled, long offset, Result result)
             implements Operation {
         @Override
