@@ -26,7 +26,15 @@ final class SdkMember extends Member {
             consumer = sdk.topicOf(LOGS).join(GROUP, options);
         }
         Consumer polled = consumer;
-        Page page = polled.poll(Duration.ofMillis(300));
+        Page page;
+        try {
+            page = polled.poll(Duration.ofMillis(300));
+        } catch (OrdoException e) {
+            // A failure to read has closed it.
+            finish();
+            endSession();
+            throw e;
+        }
         page.forEach(positions::add);
         return () -> {
             try {
