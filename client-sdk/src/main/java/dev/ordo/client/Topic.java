@@ -249,7 +249,7 @@ public final class Topic {
     public Tail trim(long before) {
         requireOneLog("a trim", Outcome.NOT_WRITTEN);
         Message.Trim trim = new Message.Trim(logs.get(0), OrdoException.notNegative("an offset", before));
-        return Tail.of(failures().awaitWrite(streams().ask(trim, Message.Bounds.class)));
+        return Tail.of(failures().awaitWrite(streams().change(trim, Message.Bounds.class)));
     }
 
     private Fence moveFence(boolean lift, Condition condition) {

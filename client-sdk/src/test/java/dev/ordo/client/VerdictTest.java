@@ -14,6 +14,7 @@ import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.RecordBatch;
+import dev.ordo.protocol.ResetTo;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -222,6 +223,18 @@ class VerdictTest {
         broker.next().refuse(ErrorCode.FORBIDDEN);
 
         assertThat(failureOf(trim)).isInstanceOf(OutcomeUnknown.class);
+    }
+
+    @Test
+    void aResetThatIsRefusedAfterAnUnknownAttemptStaysUnknown() throws InterruptedException {
+        Topic topic = cluster.topic(1);
+        broker.hold(Message.Coordinate.class);
+        CompletableFuture<?> reset = call(() -> topic.group("billing").reset(ResetTo.earliest()));
+
+        broker.next().leaveInDoubt();
+        broker.next().refuse(ErrorCode.GROUP_ACTIVE);
+
+        assertThat(failureOf(reset)).isInstanceOf(OutcomeUnknown.class);
     }
 
     @Test

@@ -25,6 +25,7 @@ class DevIT {
 
     @Test
     void theCurlLinesThatDevPrintsWorkAndTheRecordOutlivesARestart() throws Exception {
+        Launched.assumeCurl();
         try (Launched dev = dev().awaitOutput("curl")) {
             String script =
                     dev.out().lines().filter(line -> line.startsWith("  curl")).collect(Collectors.joining("\n"));

@@ -54,6 +54,7 @@ class DocsIT {
     @ParameterizedTest
     @MethodSource("pages")
     void theExamplesDoWhatThePageSays(String page) throws Exception {
+        Launched.assumeCurl();
         int port = FreePorts.first(1);
         String address = "127.0.0.1:" + port;
         List<ShellExample> examples = ShellExample.allIn(

@@ -3,6 +3,7 @@ package dev.ordo.ops;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,6 +48,11 @@ final class Launched implements AutoCloseable {
     /** The script finds the launcher in {@code $0}. */
     static Launched shell(Path directory, String script) throws IOException {
         return new Launched(directory, List.of("sh", "-c", script, LAUNCHER.toString()));
+    }
+
+    /** Skips the test on a machine with no curl. */
+    static void assumeCurl() throws IOException, InterruptedException {
+        assumeTrue(new ProcessBuilder("sh", "-c", "command -v curl").start().waitFor() == 0, "curl is not installed");
     }
 
     ProcessHandle handle() {

@@ -5,6 +5,7 @@ import dev.ordo.broker.shard.Refusals;
 import dev.ordo.protocol.Frame;
 import dev.ordo.protocol.FrameCodec;
 import dev.ordo.protocol.Message;
+import dev.ordo.protocol.ProblemException;
 import dev.ordo.raft.peer.CallFailedException;
 import dev.ordo.raft.peer.Payload;
 import dev.ordo.raft.peer.PeerNetwork;
@@ -63,7 +64,14 @@ final class Forwarding {
 
     /** Never forwards again, so brokers that disagree on the leader cannot pass a request round. */
     private void serve(ByteBuf body, Consumer<Payload> reply) {
-        Frame frame = FrameCodec.read(ByteBuffer.wrap(ByteBufUtil.getBytes(body)));
+        Frame frame;
+        try {
+            frame = FrameCodec.read(ByteBuffer.wrap(ByteBufUtil.getBytes(body)));
+        } catch (ProblemException e) {
+            // Thrown on, it would close a link that every other client's requests share.
+            reply.accept(payload(0, Refusals.notWritten(e.problem())));
+            return;
+        }
         int id = frame.id(); // A callback that held the frame would keep its batch on the heap.
         if (!(frame.message() instanceof Message.LogRequest request)) {
             CompletableFuture<Message.Reply> cancelled = waitingFetches.get(id);

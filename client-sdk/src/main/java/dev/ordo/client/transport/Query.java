@@ -1,5 +1,6 @@
 package dev.ordo.client.transport;
 
+import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
@@ -7,11 +8,12 @@ import dev.ordo.protocol.ProblemException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A read or a trim, which can simply be asked again until it is answered or its deadline passes. */
+/** A request that can simply be asked again until it is answered or its deadline passes. */
 final class Query<R extends Message.Reply> implements Activity {
     private final Streams streams;
     private final Message.LogRequest request;
     private final Class<R> replyType;
+    private final boolean isChange;
     private final Deadline deadline;
     private final CompletableFuture<R> result = new CompletableFuture<>();
     private final Backoff backoff = new Backoff();
@@ -19,10 +21,11 @@ final class Query<R extends Message.Reply> implements Activity {
     private boolean inFlight;
     private boolean inDoubt;
 
-    Query(Streams streams, Message.LogRequest request, Class<R> replyType, Deadline deadline) {
+    Query(Streams streams, Message.LogRequest request, Class<R> replyType, boolean isChange, Deadline deadline) {
         this.streams = streams;
         this.request = request;
         this.replyType = replyType;
+        this.isChange = isChange;
         this.deadline = deadline;
     }
 
@@ -45,8 +48,10 @@ final class Query<R extends Message.Reply> implements Activity {
 
     @Override
     public void abandon(Problem reason) {
-        Outcome ofWrite = inFlight || inDoubt ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN;
-        Outcome outcome = request instanceof Message.Trim ? ofWrite : null;
+        // The repeat of a commit that took effect advances nothing, and so never meets a lost lease.
+        boolean unknown = (inFlight || inDoubt) && reason.code() != ErrorCode.LEASE_LOST;
+        Outcome ofChange = unknown ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN;
+        Outcome outcome = isChange ? ofChange : null;
         result.completeExceptionally(
                 new ProblemException(new Problem(reason.code(), reason.detail(), outcome, reason.fields())));
     }

@@ -70,7 +70,15 @@ public final class Streams implements AutoCloseable {
 
     /** Retries a request that is safe to repeat until the deadline. The future completes on the event loop. */
     public <R extends Message.Reply> CompletableFuture<R> ask(Message.LogRequest request, Class<R> replyType) {
-        Query<R> query = new Query<>(this, request, replyType, Deadline.after(deadline));
+        return start(new Query<>(this, request, replyType, false, Deadline.after(deadline)));
+    }
+
+    /** The same for a request that changes something. A failure says what became of it, over all attempts. */
+    public <R extends Message.Reply> CompletableFuture<R> change(Message.LogRequest request, Class<R> replyType) {
+        return start(new Query<>(this, request, replyType, true, Deadline.after(deadline)));
+    }
+
+    private <R extends Message.Reply> CompletableFuture<R> start(Query<R> query) {
         execute(query::start);
         return query.result();
     }
