@@ -64,6 +64,14 @@ public enum ErrorCode {
         return this == OFFSET_MISMATCH || this == FENCED || this == IDEMPOTENCY_KEY_REUSED;
     }
 
+    /**
+     * Whether a change that is refused with this code is known not to have been made by an earlier attempt either. The
+     * repeat of a commit that took effect advances nothing, and so never meets a lost lease.
+     */
+    public boolean endsDoubt() {
+        return this == LEASE_LOST;
+    }
+
     @JsonValue
     public String jsonName() {
         return name().toLowerCase(Locale.ROOT);

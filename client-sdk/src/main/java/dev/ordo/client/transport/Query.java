@@ -1,6 +1,5 @@
 package dev.ordo.client.transport;
 
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
@@ -48,8 +47,7 @@ final class Query<R extends Message.Reply> implements Activity {
 
     @Override
     public void abandon(Problem reason) {
-        // The repeat of a commit that took effect advances nothing, and so never meets a lost lease.
-        boolean unknown = (inFlight || inDoubt) && reason.code() != ErrorCode.LEASE_LOST;
+        boolean unknown = (inFlight || inDoubt) && !reason.code().endsDoubt();
         Outcome ofChange = unknown ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN;
         Outcome outcome = isChange ? ofChange : null;
         result.completeExceptionally(

@@ -92,7 +92,8 @@ public final class Deadline {
             if (!(reply instanceof Message.Failed failed)) {
                 return Future.succeededFuture(type.cast(reply));
             }
-            Outcome outcome = failed.problem().outcome() == Outcome.NOT_WRITTEN ? soFar : Outcome.UNKNOWN;
+            Outcome before = failed.problem().code().endsDoubt() ? Outcome.NOT_WRITTEN : soFar;
+            Outcome outcome = failed.problem().outcome() == Outcome.NOT_WRITTEN ? before : Outcome.UNKNOWN;
             return sitOut(failed.problem().withOutcome(outcome), failures)
                     .compose(rested -> insistOnChange(request, type, failures + 1, outcome));
         });
