@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,11 +35,23 @@ public final class CompareCommand implements Callable<Integer> {
             names = "--system",
             split = ",",
             paramLabel = "NAME",
-            description = "ordo, kafka-default or kafka-fsync. Default: all.")
+            description = "ordo, kafka-default or kafka-fsync, in the order to run them. Default: all.")
     List<String> systems = new ArrayList<>();
 
     @Mixin
     final BenchOptions options = new BenchOptions();
+
+    @Option(
+            names = "--kafka-flag",
+            paramLabel = "FLAG",
+            description = "A further JVM flag for Kafka's brokers. May be repeated.")
+    List<String> kafkaFlags = new ArrayList<>();
+
+    @Option(
+            names = "--kafka-setting",
+            paramLabel = "NAME=VALUE",
+            description = "A setting of Kafka's brokers. May be repeated.")
+    Map<String, String> kafkaSettings = new TreeMap<>();
 
     @Option(
             names = "--out",
@@ -71,6 +85,12 @@ public final class CompareCommand implements Callable<Integer> {
         }
         Signals.interruptThisThread();
         Report report = comparison.run(contenders);
+        if (!options.extraFlags().isEmpty()) {
+            report.describe("ordo_flags", options.extraFlags());
+        }
+        if (!kafkaFlags.isEmpty() || !kafkaSettings.isEmpty()) {
+            report.describe("kafka_tuning", kafkaFlags + " " + kafkaSettings);
+        }
 
         Path json = Files.writeString(out.resolve("comparison.json"), report.json());
         Path markdown = Files.writeString(out.resolve("comparison.md"), report.markdown());
@@ -80,18 +100,22 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private List<Contender> contenders() {
+        KafkaCluster.Tuning tuning = new KafkaCluster.Tuning(kafkaFlags, kafkaSettings);
         List<Contender> all = List.of(
                 options.ordo(),
-                new Contender("kafka-default", scratch -> new KafkaService(KafkaCluster.start(scratch, false))),
-                new Contender("kafka-fsync", scratch -> new KafkaService(KafkaCluster.start(scratch, true))));
+                new Contender("kafka-default", scratch -> new KafkaService(KafkaCluster.start(scratch, false, tuning))),
+                new Contender("kafka-fsync", scratch -> new KafkaService(KafkaCluster.start(scratch, true, tuning))));
         List<String> names = all.stream().map(Contender::name).toList();
         for (String system : systems) {
             if (!names.contains(system)) {
                 throw Failure.usage("there is no system '%s': choose from %s".formatted(system, names));
             }
         }
-        return all.stream()
-                .filter(contender -> systems.isEmpty() || systems.contains(contender.name()))
-                .toList();
+        return systems.isEmpty()
+                ? all
+                : systems.stream()
+                        .distinct()
+                        .map(system -> all.get(names.indexOf(system)))
+                        .toList();
     }
 }

@@ -30,20 +30,25 @@ final class KafkaCluster implements AutoCloseable {
             "-XX:MaxInlineLevel=15",
             "-Djava.awt.headless=true");
 
+    /** JVM flags and broker settings that override those given here. */
+    record Tuning(List<String> flags, Map<String, String> settings) {}
+
+    private final Tuning tuning;
     private final Layout layout;
     private final boolean fsync;
     private final Scratch scratch;
     private final String clusterId = Uuid.randomUuid().toString();
     private final Map<Integer, ChildJvm> nodes = new TreeMap<>();
 
-    private KafkaCluster(Scratch scratch, boolean fsync) {
+    private KafkaCluster(Scratch scratch, boolean fsync, Tuning tuning) {
+        this.tuning = tuning;
         this.layout = Layout.onFreePorts(scratch.directory(), Contender.BROKERS);
         this.scratch = scratch;
         this.fsync = fsync;
     }
 
-    static KafkaCluster start(Scratch scratch, boolean fsync) throws IOException, InterruptedException {
-        KafkaCluster cluster = new KafkaCluster(scratch, fsync);
+    static KafkaCluster start(Scratch scratch, boolean fsync, Tuning tuning) throws IOException, InterruptedException {
+        KafkaCluster cluster = new KafkaCluster(scratch, fsync, tuning);
         try {
             cluster.startMissing();
             return cluster;
@@ -91,6 +96,7 @@ final class KafkaCluster implements AutoCloseable {
         }
         List<String> arguments = new ArrayList<>(JVM_FLAGS);
         arguments.addAll(scratch.jvmFlags());
+        arguments.addAll(tuning.flags());
         arguments.addAll(List.of(
                 "-cp", System.getProperty("java.class.path"), KafkaNode.class.getName(), file.toString(), clusterId));
         nodes.put(id, new ChildJvm("kafka " + id, arguments, System.err::println));
@@ -121,6 +127,7 @@ final class KafkaCluster implements AutoCloseable {
         // A deleted topic's files go now, and not in the middle of a later run.
         settings.put("log.segment.delete.delay.ms", "100");
         settings.put("log.initial.task.delay.ms", "100");
+        settings.putAll(tuning.settings());
         return settings;
     }
 }

@@ -100,6 +100,8 @@ final class KafkaService implements Service {
     public Follower follower(String topic, Workload workload) {
         KafkaConsumer<?, byte[]> consumer = consumer();
         consumer.assign(partitions(topic, workload.shards()));
+        // Connects to the leaders now, as Ordo's reader does, and not within the first poll.
+        consumer.assignment().forEach(consumer::position);
         return new Follower() {
             @Override
             public void poll(Duration timeout, Sink sink) {

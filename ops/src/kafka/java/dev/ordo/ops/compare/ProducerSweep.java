@@ -16,7 +16,8 @@ final class ProducerSweep {
         return switch (workload) {
             case BULK_GLOBAL ->
                 List.of(choice(1000, 10, 64), choice(256, 5, 32), choice(4000, 20, 128), choice(8000, 50, 256));
-            case BULK_SHARDED, BULK_LARGE, REPLAY, REPLAY_UNCACHED ->
+            case REPLAY, REPLAY_UNCACHED -> List.of(choice(1000, 100, 128));
+            case BULK_SHARDED, BULK_LARGE ->
                 List.of(choice(256, 20, 64), choice(1000, 100, 128), choice(512, 50, 64), choice(64, 5, 32));
             case WIDE_BULK ->
                 List.of(choice(128, 300, 192), choice(256, 1000, 256), choice(64, 100, 96), choice(16, 20, 32));

@@ -79,6 +79,11 @@ public final class BenchOptions {
         return chosen;
     }
 
+    /** The JVM flags that local Ordo brokers get beyond their usual ones. */
+    public String extraFlags() {
+        return (System.getenv().getOrDefault("ORDO_JAVA_OPTS", "") + " " + String.join(" ", brokerFlags)).strip();
+    }
+
     public Path data() {
         return data;
     }

@@ -54,8 +54,12 @@ final class Benchmark {
     private Result measureReplay(Workload workload, Replay replay) throws IOException, InterruptedException {
         try (Stage stage = new Stage(workload)) {
             progress.accept("%s: writing %s".formatted(workload, Units.formatSize(schedule.backlogBytes())));
-            Load load = stage.load(service.producerSettings(workload).get(0));
+            Map<String, String> settings = service.producerSettings(workload).get(0);
+            Load load = stage.load(settings);
             load.fill(schedule.backlogBytes());
+            if (scratch != null) {
+                scratch.settle(0);
+            }
             WarmUp warmUp = WarmUp.untilLevel(slice -> replay.run(load.topic()), schedule.warmUp());
             progress.accept(workload + ": " + warmUp);
 
@@ -63,7 +67,7 @@ final class Benchmark {
             while (runs.size() < schedule.runs()) {
                 note(workload, runs, replay.run(load.topic()));
             }
-            return new Result(workload, warmUp, List.of(), Map.of(), runs);
+            return new Result(workload, warmUp, List.of(), settings, runs);
         }
     }
 

@@ -26,10 +26,15 @@ final class CheckedReader implements AutoCloseable {
 
     /** A record that has not come after {@code patience} with no progress counts as lost. */
     CheckedReader(Service service, String topic, Workload workload, Duration patience) {
+        this(service, topic, workload, patience, () -> {});
+    }
+
+    /** Runs {@code connected} just before the first poll. */
+    CheckedReader(Service service, String topic, Workload workload, Duration patience, Runnable connected) {
         this.workload = workload;
         this.patience = patience;
         order = Check.of(workload);
-        Thread thread = new Thread(() -> follow(service, topic), "bench-reader");
+        Thread thread = new Thread(() -> follow(service, topic, connected), "bench-reader");
         thread.setDaemon(true);
         thread.start();
     }
@@ -77,11 +82,14 @@ final class CheckedReader implements AutoCloseable {
         }
     }
 
-    private void follow(Service service, String topic) {
+    private void follow(Service service, String topic, Runnable connected) {
         Service.Sink sink = this::check;
         try (Service.Follower follower = service.follower(topic, workload)) {
             ownFigures = follower::takeFigures;
-            while (!closing) {
+            connected.run();
+            // One more poll after the close, for a repeat of the last records.
+            for (boolean last = false; !last; ) {
+                last = closing;
                 follower.poll(POLL, sink);
                 synchronized (sink) {
                     count = order.count();

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.ops.terminal.Failure;
+import dev.ordo.ops.terminal.Signals;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -39,21 +40,24 @@ final class Failover {
         String topic = load.topic().name();
         awaitHealth(topic);
         ChildJvm victim = brokers.process(mostFrequent(brokers.leaders(topic)));
-        CompletableFuture<Void> struck = CompletableFuture.runAsync(
-                () -> strike(victim), CompletableFuture.delayedExecutor(duration.toNanos() / 4, TimeUnit.NANOSECONDS));
-        Run run;
+        CompletableFuture<Void> due =
+                new CompletableFuture<Void>().completeOnTimeout(null, duration.toNanos() / 4, TimeUnit.NANOSECONDS);
+        CompletableFuture<Void> struck = due.thenRun(() -> strike(victim));
         try {
-            run = load.run(duration);
+            return load.run(duration);
         } finally {
-            struck.join();
+            if (!due.cancel(false)) {
+                struck.join();
+            }
             // However the run ends: a stopped process cannot even notice that its parent has gone.
             if (outage == Outage.PAUSE) {
                 ChildJvm.setPaused(List.of(victim), false);
             }
+            if (!Signals.received()) {
+                brokers.restartDead();
+                awaitHealth(topic);
+            }
         }
-        brokers.restartDead();
-        awaitHealth(topic);
-        return run;
     }
 
     private void strike(ChildJvm victim) {

@@ -3,6 +3,7 @@ package dev.ordo.ops.bench;
 import dev.ordo.ops.terminal.Failure;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A run in which a new reader reads all that a topic holds. */
@@ -28,10 +29,11 @@ final class Replay {
         if (uncached != null) {
             uncached.evict();
         }
-        Meter meter = new Meter(service.brokers());
-        try (CheckedReader reader = new CheckedReader(service, topic.name(), topic.workload(), patience)) {
+        CompletableFuture<Meter> meter = new CompletableFuture<>();
+        Runnable startClock = () -> meter.complete(new Meter(service.brokers()));
+        try (CheckedReader reader = new CheckedReader(service, topic.name(), topic.workload(), patience, startClock)) {
             reader.await(topic.records());
-            Run run = new Run(meter.figures(topic.records()));
+            Run run = new Run(meter.join().figures(topic.records()));
             if (uncached != null
                     && run.get(Metric.DISK_BYTES_PER_RECORD) < topic.workload().valueBytes() * LEAST_FROM_DISK) {
                 throw new Failure("the backlog stayed in the page cache: only %s bytes a record came from the disk"

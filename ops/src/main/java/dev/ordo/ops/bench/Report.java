@@ -35,7 +35,7 @@ public final class Report {
         describe("java", System.getProperty("java.version"));
     }
 
-    void describe(String name, String value) {
+    public void describe(String name, String value) {
         setting.put(name, value);
     }
 
@@ -96,6 +96,13 @@ public final class Report {
         parts.add(pairs(setting, ": ", "; ") + "\n");
         parts.add("Median (range). Above 1, a ratio favours Ordo; its range pairs the best runs with the worst.\n");
         parts.add(style.apply(headlines()));
+        results.values().stream()
+                .flatMap(bySystem -> bySystem.values().stream())
+                .filter(result -> result.measuredAs() != result.workload())
+                .map(result -> "In %s, the other systems' figures are those of %s through their own clients.\n"
+                        .formatted(result.workload(), result.measuredAs()))
+                .distinct()
+                .forEach(parts::add);
         parts.add("Medians. CPU and disk bytes are those of all brokers together.\n");
         parts.add(style.apply(details()));
         parts.add("Warm-up, and the producer settings that won their sweep.\n");

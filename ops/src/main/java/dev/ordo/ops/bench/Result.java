@@ -10,7 +10,17 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** One system's measured runs of one workload, and how their producer settings were chosen. */
-record Result(Workload workload, WarmUp warmUp, List<Trial> sweep, Map<String, String> settings, List<Run> runs) {
+record Result(
+        Workload workload,
+        Workload measuredAs,
+        WarmUp warmUp,
+        List<Trial> sweep,
+        Map<String, String> settings,
+        List<Run> runs) {
+    Result(Workload workload, WarmUp warmUp, List<Trial> sweep, Map<String, String> settings, List<Run> runs) {
+        this(workload, workload, warmUp, sweep, settings, runs);
+    }
+
     record Trial(Map<String, String> settings, Run run) {}
 
     /** A figure over several runs. */
@@ -32,7 +42,7 @@ record Result(Workload workload, WarmUp warmUp, List<Trial> sweep, Map<String, S
 
     /** The same figures, standing in for another workload. */
     Result as(Workload other) {
-        return new Result(other, warmUp, sweep, settings, runs);
+        return new Result(other, measuredAs, warmUp, sweep, settings, runs);
     }
 
     Spread spread(Metric metric) {
@@ -61,6 +71,9 @@ record Result(Workload workload, WarmUp warmUp, List<Trial> sweep, Map<String, S
     /** The medians at the top level, and then everything behind them. */
     ObjectNode toJson() {
         ObjectNode json = JsonNodeFactory.instance.objectNode().put("workload", workload.toString());
+        if (measuredAs != workload) {
+            json.put("measured_as", measuredAs.toString());
+        }
         putFigures(json, this::median);
         json.put("warm_up_seconds", warmUp.duration().toMillis() / 1e3).put("level", warmUp.level());
         ArrayNode runsJson = json.putArray("runs");

@@ -69,7 +69,9 @@ class BenchmarkTest {
                 .run(List.of(new Contender("peer", scratch -> new MemoryService(sequence -> 1))));
 
         assertThat(report.failures()).isEmpty();
-        assertThat(report.text()).contains("many-writers", "http-single").doesNotContain("fan-out");
+        assertThat(report.text())
+                .contains("In http-single, the other systems' figures are those of many-writers")
+                .doesNotContain("fan-out");
         assertThat(progress).filteredOn(line -> line.contains("run 1 of 3")).hasSize(1);
     }
 

@@ -29,6 +29,9 @@ import java.util.stream.Stream;
  * that uses it is interrupted, and leaves each thread a direct buffer as large as its largest heap transfer.
  */
 public final class Disk {
+    /** Opens a file past the page cache. */
+    public static final OpenOption DIRECT = directOption();
+
     public static final String TEMPORARY_SUFFIX = ".tmp";
 
     private static final ExecutorService CALLING_THREAD = new CallingThreadExecutor();
@@ -214,5 +217,16 @@ public final class Disk {
 
     public static Path parent(Path path) {
         return Objects.requireNonNull(path.toAbsolutePath().getParent());
+    }
+
+    /** By name, because newer compilers warn of any mention of this class and the warning cannot be suppressed. */
+    private static OpenOption directOption() {
+        try {
+            return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                    .getField("DIRECT")
+                    .get(null);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Ordo needs a Java runtime with the module jdk.unsupported", e);
+        }
     }
 }

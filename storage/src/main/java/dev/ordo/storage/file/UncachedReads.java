@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.READ;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;
 
@@ -19,7 +18,7 @@ public final class UncachedReads {
     /** Like {@link Disk#read(Path, long, int)}. Also fails on a file system that has no direct I/O. */
     public ByteBuffer read(Path file, long position, int length) throws IOException {
         ByteBuffer target = ByteBuffer.allocate(length);
-        try (AsynchronousFileChannel channel = Disk.open(file, READ, direct())) {
+        try (AsynchronousFileChannel channel = Disk.open(file, READ, Disk.DIRECT)) {
             while (target.hasRemaining()) {
                 long at = position + target.position();
                 int skip = (int) (at % BLOCK);
@@ -30,19 +29,9 @@ public final class UncachedReads {
                 }
                 target.put(blocks.slice(skip, Math.min(read, target.remaining())));
             }
-        } catch (ExecutionException
-                | InterruptedException
-                | ReflectiveOperationException
-                | UnsupportedOperationException e) {
+        } catch (ExecutionException | InterruptedException | UnsupportedOperationException e) {
             throw new IOException(e);
         }
         return target.flip();
-    }
-
-    /** By name, because newer compilers warn of any mention of this class. */
-    private static OpenOption direct() throws ReflectiveOperationException {
-        return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
-                .getField("DIRECT")
-                .get(null);
     }
 }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
 
 /**
@@ -20,19 +19,6 @@ record JournalFile(Path path, long number, int preparedBytes) {
     static final String SUFFIX = ".journal";
 
     private static final ByteBuffer ZEROS = alignedBuffer(512 << 10);
-
-    private static final OpenOption DIRECT = directOption();
-
-    /** By name, because newer compilers warn of any mention of this class and the warning cannot be suppressed. */
-    private static OpenOption directOption() {
-        try {
-            return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
-                    .getField("DIRECT")
-                    .get(null);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Ordo needs a Java runtime with the module jdk.unsupported", e);
-        }
-    }
 
     static JournalFile in(Path directory, long number, int preparedBytes) {
         return new JournalFile(directory.resolve(number + SUFFIX), number, preparedBytes);
@@ -67,7 +53,7 @@ record JournalFile(Path path, long number, int preparedBytes) {
 
     AsynchronousFileChannel openForWriting() throws IOException {
         try {
-            return Disk.open(path, WRITE, DIRECT);
+            return Disk.open(path, WRITE, Disk.DIRECT);
         } catch (IOException | UnsupportedOperationException noDirectIo) {
             return Disk.open(path, WRITE);
         }

@@ -11,6 +11,7 @@ import dev.ordo.broker.http.FrontEndFixture;
 import dev.ordo.broker.http.Wire;
 import dev.ordo.broker.http.Wire.Answer;
 import dev.ordo.broker.http.exchange.Timeouts;
+import dev.ordo.broker.shard.Refusals;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
@@ -94,6 +95,16 @@ class DeliveryTest extends FrontEndFixture {
         post("/v1/topics/log/" + action, JSON, body).hasOutcome("not_written");
         core.once(kind, loseReply(), refuse(ErrorCode.DISK_FULL));
         post("/v1/topics/log/" + action, JSON, body).hasOutcome("unknown");
+    }
+
+    @Test
+    void aLostLeaseEndsTheDoubtAboutAnEarlierAttempt() throws IOException {
+        core.once(
+                Message.Coordinate.class,
+                attempt -> completedFuture(Refusals.LEADER_LOST),
+                refuse(ErrorCode.LEASE_LOST));
+
+        post("/v1/topics/log/groups/g/leave", JSON, "{\"member\": \"w\"}").hasOutcome("not_written");
     }
 
     @Test
