@@ -15,6 +15,9 @@ import dev.ordo.raft.peer.CallFailedException;
 import dev.ordo.raft.peer.Callback;
 import dev.ordo.raft.peer.Service;
 import io.netty.buffer.ByteBuf;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One node's requests to its peers. JRaft calls it under locks, so it never blocks, and never answers before it returns.
@@ -23,6 +26,13 @@ import io.netty.buffer.ByteBuf;
 final class Outbound implements RpcClient {
     /** JRaft gives a vote no longer than the election timeout, which we make far shorter than a busy machine needs. */
     private static final long MIN_TIMEOUT_MILLIS = 2_000;
+
+    /**
+     * The follower of each checkpoint that is on its way. JRaft answers a refused heartbeat with a probe, which can throw
+     * while it has a checkpoint open, and then never sends that follower another heartbeat. So meanwhile it hears of no
+     * refusal, only of a failure.
+     */
+    private final Queue<Endpoint> installing = new ConcurrentLinkedQueue<>();
 
     private NodeSettings node;
     private ReplicatorGroup replicators;
@@ -42,6 +52,21 @@ final class Outbound implements RpcClient {
     @Override
     public void invokeAsync(
             Endpoint endpoint, Object request, InvokeContext context, InvokeCallback callback, long timeoutMillis) {
+        if (request instanceof InstallSnapshotRequest) {
+            installing.add(endpoint);
+            send(endpoint, request, timeoutMillis, (response, failure) -> {
+                try {
+                    callback.complete(response, failure);
+                } finally {
+                    installing.remove(endpoint);
+                }
+            });
+        } else {
+            send(endpoint, request, timeoutMillis, callback);
+        }
+    }
+
+    private void send(Endpoint endpoint, Object request, long timeoutMillis, InvokeCallback callback) {
         int broker = ReplicaId.brokerOf(endpoint);
         AppendEntriesRequest append = request instanceof AppendEntriesRequest r ? r : null;
         int bytes = append == null ? 0 : append.getData().size();
@@ -62,6 +87,10 @@ final class Outbound implements RpcClient {
                 Message response = RaftMessages.decode(body);
                 if (response instanceof AppendEntriesResponse r && r.getSuccess() && node.isAtHand(nextIndex)) {
                     callback.complete(response, null);
+                } else if (service == Service.RAFT_CONTROL
+                        && isMismatch(append, response)
+                        && installing.contains(endpoint)) {
+                    Workers.POOL.execute(() -> callback.complete(null, new RemotingException("The follower is busy")));
                 } else {
                     // JRaft may now change its term, or read old entries for this follower: both wait for the disk.
                     Workers.POOL.execute(() -> callback.complete(response, null));
@@ -76,6 +105,14 @@ final class Outbound implements RpcClient {
         };
         long timeout = Math.max(timeoutMillis, MIN_TIMEOUT_MILLIS);
         node.network.call(broker, service, RaftMessages.encode((Message) request), timeout, outcome);
+    }
+
+    /** A refusal that brings a newer term is no mismatch: the leader must hear of that. */
+    private static boolean isMismatch(@Nullable AppendEntriesRequest request, Message response) {
+        return request != null
+                && response instanceof AppendEntriesResponse reply
+                && !reply.getSuccess()
+                && reply.getTerm() == request.getTerm();
     }
 
     /**

@@ -36,6 +36,7 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
     final List<DamagedPart> found = new CopyOnWriteArrayList<>();
     final List<DamagedPart> repaired = new CopyOnWriteArrayList<>();
     volatile Runnable whileCopying = () -> {};
+    volatile Runnable whileRestoring = () -> {};
     private final DataDirectory directory;
     private final Vertx vertx;
 
@@ -139,7 +140,7 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
         directory.close();
     }
 
-    private static final class Lines implements StateMachine<Long> {
+    private final class Lines implements StateMachine<Long> {
         private final ShardLog log;
         private long count;
 
@@ -164,6 +165,7 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
 
         @Override
         public void restore(byte[] state) {
+            whileRestoring.run();
             count = ByteBuffer.wrap(state).getLong();
         }
     }

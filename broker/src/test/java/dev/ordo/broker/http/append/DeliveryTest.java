@@ -12,6 +12,7 @@ import dev.ordo.broker.http.Wire;
 import dev.ordo.broker.http.Wire.Answer;
 import dev.ordo.broker.http.exchange.Timeouts;
 import dev.ordo.broker.shard.Refusals;
+import dev.ordo.protocol.CursorText;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,7 +106,12 @@ class DeliveryTest extends FrontEndFixture {
                 attempt -> completedFuture(Refusals.LEADER_LOST),
                 refuse(ErrorCode.LEASE_LOST));
 
-        post("/v1/topics/log/groups/g/leave", JSON, "{\"member\": \"w\"}").hasOutcome("not_written");
+        UUID topicId = core.route("log", false).join().id();
+        String cursor = new CursorText(topicId, 0, 0, new long[] {7, 1, 1}).toText("log/g/w");
+
+        post("/v1/topics/log/groups/g/commit", JSON, "{\"member\": \"w\", \"cursor\": \"%s\"}".formatted(cursor))
+                .isProblem(409, "lease_lost")
+                .hasOutcome("not_written");
     }
 
     @Test
