@@ -7,7 +7,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -20,29 +19,29 @@ import java.util.stream.Stream;
 public final class Timekeeper implements AutoCloseable {
     private static final int TICK_MILLIS = 100;
     private static final int LAG_MILLIS = 5_000;
-    private static final int MAX_SERIES = 10_000;
 
     private final ScheduledExecutorService threads =
             Executors.newScheduledThreadPool(2, new DefaultThreadFactory("ordo-groups", true));
     private final Supplier<Stream<Coordinator>> coordinators;
     private final Consumer<Throwable> failed;
-    private final MultiGauge lag;
-    private final MultiGauge members;
-    private final MultiGauge overtaken;
+    private final Series lag;
+    private final Series members;
+    private final Series overtaken;
 
     public Timekeeper(Supplier<Stream<Coordinator>> coordinators, MeterRegistry meters, Consumer<Throwable> failed) {
         this.coordinators = coordinators;
         this.failed = failed;
-        lag = MultiGauge.builder("ordo.group.lag")
-                .description("Records of a shard that a consumer group has not committed")
-                .baseUnit("records")
-                .register(meters);
-        members = MultiGauge.builder("ordo.group.members")
-                .description("Live members of a consumer group")
-                .register(meters);
-        overtaken = MultiGauge.builder("ordo.group.overtaken")
-                .description("1 if records were trimmed before the consumer group committed them")
-                .register(meters);
+        lag = new Series(
+                MultiGauge.builder("ordo.group.lag")
+                        .description("Records of a shard that a consumer group has not committed")
+                        .baseUnit("records"),
+                meters);
+        members = new Series(
+                MultiGauge.builder("ordo.group.members").description("Live members of a consumer group"), meters);
+        overtaken = new Series(
+                MultiGauge.builder("ordo.group.overtaken")
+                        .description("1 if records were trimmed before the consumer group committed them"),
+                meters);
         every(TICK_MILLIS, () -> coordinators.get().forEach(Coordinator::tick));
         every(LAG_MILLIS, this::publishLag);
     }
@@ -53,26 +52,19 @@ public final class Timekeeper implements AutoCloseable {
     }
 
     private void publishLag() {
-        List<MultiGauge.Row<?>> lags = new ArrayList<>();
-        List<MultiGauge.Row<?>> sizes = new ArrayList<>();
-        List<MultiGauge.Row<?>> losses = new ArrayList<>();
         coordinators.get().forEach(coordinator -> {
             for (GroupStatus group : coordinator.statusOfAll().join()) {
                 Tags tags = Tags.of("topic", coordinator.topicName(), "group", group.name());
-                if (sizes.size() < MAX_SERIES) {
-                    sizes.add(MultiGauge.Row.of(tags, group.members().size()));
-                    losses.add(MultiGauge.Row.of(tags, group.overtaken() ? 1 : 0));
-                }
+                members.put(tags, group.members().size());
+                overtaken.put(tags, group.overtaken() ? 1 : 0);
                 for (GroupStatus.Shard shard : requireNonNull(group.shards())) {
-                    if (shard.lag() != null && lags.size() < MAX_SERIES) {
-                        lags.add(MultiGauge.Row.of(tags.and("shard", Integer.toString(shard.shard())), shard.lag()));
+                    if (shard.lag() != null) {
+                        lag.put(tags.and("shard", Integer.toString(shard.shard())), shard.lag());
                     }
                 }
             }
         });
-        lag.register(lags, true);
-        members.register(sizes, true);
-        overtaken.register(losses, true);
+        List.of(lag, members, overtaken).forEach(Series::publish);
     }
 
     private void every(int millis, Runnable task) {
