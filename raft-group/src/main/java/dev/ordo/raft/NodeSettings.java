@@ -70,6 +70,10 @@ final class NodeSettings extends NodeOptions {
         setRaftOptions(new Limits());
     }
 
+    long lastIndex() {
+        return log.lastIndex();
+    }
+
     /** Sets what JRaft reads from system properties, once, as its classes load. */
     static void prepareJvm() {
         // These two pools have no queue, and a task that they reject ends a follower's heartbeats for good.

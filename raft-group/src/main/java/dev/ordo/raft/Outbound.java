@@ -15,9 +15,8 @@ import dev.ordo.raft.peer.CallFailedException;
 import dev.ordo.raft.peer.Callback;
 import dev.ordo.raft.peer.Service;
 import io.netty.buffer.ByteBuf;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * One node's requests to its peers. JRaft calls it under locks, so it never blocks, and never answers before it returns.
@@ -27,13 +26,7 @@ final class Outbound implements RpcClient {
     /** JRaft gives a vote no longer than the election timeout, which we make far shorter than a busy machine needs. */
     private static final long MIN_TIMEOUT_MILLIS = 2_000;
 
-    /**
-     * The follower of each checkpoint that is on its way. JRaft answers a refused heartbeat with a probe, which can throw
-     * while it has a checkpoint open, and then never sends that follower another heartbeat. So meanwhile it hears of no
-     * refusal, only of a failure.
-     */
-    private final Queue<Endpoint> installing = new ConcurrentLinkedQueue<>();
-
+    private final Map<Endpoint, FollowerFeed> feeds = new ConcurrentHashMap<>();
     private NodeSettings node;
     private ReplicatorGroup replicators;
 
@@ -52,18 +45,50 @@ final class Outbound implements RpcClient {
     @Override
     public void invokeAsync(
             Endpoint endpoint, Object request, InvokeContext context, InvokeCallback callback, long timeoutMillis) {
+        send(
+                endpoint,
+                request,
+                timeoutMillis,
+                watched(feeds.computeIfAbsent(endpoint, peer -> new FollowerFeed()), request, callback));
+    }
+
+    private InvokeCallback watched(FollowerFeed feed, Object request, InvokeCallback callback) {
         if (request instanceof InstallSnapshotRequest) {
-            installing.add(endpoint);
-            send(endpoint, request, timeoutMillis, (response, failure) -> {
+            feed.sent();
+            feed.checkpointSent();
+            return (response, failure) -> {
                 try {
                     callback.complete(response, failure);
                 } finally {
-                    installing.remove(endpoint);
+                    feed.checkpointAnswered();
                 }
-            });
-        } else {
-            send(endpoint, request, timeoutMillis, callback);
+            };
         }
+        if (!(request instanceof AppendEntriesRequest append)) {
+            return callback;
+        }
+        if (!isHeartbeat(append)) {
+            feed.sent();
+            return callback;
+        }
+        return (response, failure) -> {
+            // An answer that brings a newer term always goes through.
+            if (!(response instanceof AppendEntriesResponse reply) || reply.getTerm() != append.getTerm()) {
+                callback.complete(response, failure);
+            } else if (!reply.getSuccess() && !feed.mayProbe()) {
+                callback.complete(null, new RemotingException("The follower is taking a checkpoint"));
+            } else if (reply.getSuccess() && feed.mayProbe() && feed.hasStalled(reply, node.lastIndex())) {
+                Workers.POOL.execute(() ->
+                        callback.complete(reply.toBuilder().setSuccess(false).build(), null));
+            } else {
+                callback.complete(response, failure);
+            }
+        };
+    }
+
+    /** Only a heartbeat has no data field; a probe has an empty one, and must stay in order with the entries. */
+    private static boolean isHeartbeat(AppendEntriesRequest request) {
+        return !request.hasData() && request.getEntriesCount() == 0;
     }
 
     private void send(Endpoint endpoint, Object request, long timeoutMillis, InvokeCallback callback) {
@@ -76,10 +101,7 @@ final class Outbound implements RpcClient {
             Workers.POOL.execute(() -> callback.complete(null, new RemotingException("The follower cannot take more")));
             return;
         }
-        // Only a heartbeat has no data field; a probe has an empty one, and must stay in order with the entries.
-        Service service = append != null && (append.hasData() || append.getEntriesCount() > 0)
-                ? Service.RAFT_ENTRIES
-                : Service.RAFT_CONTROL;
+        Service service = append != null && !isHeartbeat(append) ? Service.RAFT_ENTRIES : Service.RAFT_CONTROL;
         Callback outcome = new Callback() {
             @Override
             public void replied(ByteBuf body) {
@@ -87,10 +109,6 @@ final class Outbound implements RpcClient {
                 Message response = RaftMessages.decode(body);
                 if (response instanceof AppendEntriesResponse r && r.getSuccess() && node.isAtHand(nextIndex)) {
                     callback.complete(response, null);
-                } else if (service == Service.RAFT_CONTROL
-                        && isMismatch(append, response)
-                        && installing.contains(endpoint)) {
-                    Workers.POOL.execute(() -> callback.complete(null, new RemotingException("The follower is busy")));
                 } else {
                     // JRaft may now change its term, or read old entries for this follower: both wait for the disk.
                     Workers.POOL.execute(() -> callback.complete(response, null));
@@ -105,14 +123,6 @@ final class Outbound implements RpcClient {
         };
         long timeout = Math.max(timeoutMillis, MIN_TIMEOUT_MILLIS);
         node.network.call(broker, service, RaftMessages.encode((Message) request), timeout, outcome);
-    }
-
-    /** A refusal that brings a newer term is no mismatch: the leader must hear of that. */
-    private static boolean isMismatch(@Nullable AppendEntriesRequest request, Message response) {
-        return request != null
-                && response instanceof AppendEntriesResponse reply
-                && !reply.getSuccess()
-                && reply.getTerm() == request.getTerm();
     }
 
     /**

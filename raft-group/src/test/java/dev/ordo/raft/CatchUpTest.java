@@ -1,13 +1,21 @@
 package dev.ordo.raft;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.core.Replicator;
+import com.alipay.sofa.jraft.storage.impl.LogManagerImpl;
 import com.alipay.sofa.jraft.util.ThreadId;
 import com.alipay.sofa.jraft.util.Utils;
+import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-/** What else can happen while a follower takes its leader's checkpoint. */
+/** What can come between a follower and the entries that it lacks. */
 class CatchUpTest extends ThreeHosts {
     @Test
     void aSecondOfferOfTheCheckpointThatIsBeingCopiedStopsNothing() {
@@ -59,6 +67,29 @@ class CatchUpTest extends ThreeHosts {
         NodeSettings settings = (NodeSettings) leader.node().getOptions();
         ThreadId replicator = settings.replicators.getReplicator(VOTERS.get(2).peerId());
         until(() -> Replicator.getLastRpcSendTimestamp(replicator) > caughtUp + 500);
+    }
+
+    @Test
+    void entriesFlowAgainAfterJraftHasLostTrackOfSendingThem() throws ReflectiveOperationException {
+        startWith(1);
+        RaftGroup<Long> leader = replicas.get(leader());
+        // An exception while it reads entries leaves a follower like this: with nothing under way, and not waiting for
+        // more.
+        Map<?, ?> waitingForEntries =
+                (Map<?, ?>) field(field(leader.node(), NodeImpl.class, "logManager"), LogManagerImpl.class, "waitMap");
+        until(() -> waitingForEntries.size() == 2);
+        waitingForEntries.clear();
+
+        CompletableFuture<Long> proposal = leader.propose(ByteBuffer.wrap("next".getBytes(UTF_8)));
+
+        until(proposal::isDone);
+        assertThat(proposal).isCompletedWithValue(2L);
+    }
+
+    private static Object field(Object owner, Class<?> type, String name) throws ReflectiveOperationException {
+        Field field = type.getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(owner);
     }
 
     private void leaveThirdBehindTheJournal() {
