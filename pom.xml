@@ -28,6 +28,8 @@
       --add-exports java.base/jdk.internal.misc=ALL-UNNAMED --enable-native-access=ALL-UNNAMED
       -Dsun.misc.unsafe.memory.access=allow -Dchronicle.analytics.disable=true -XX:TieredStopAtLevel=1 -Xmx1g
     </test.jvm.flags>
+    <!-- A profile brings its tests in by leaving out a tag that no test has. -->
+    <left.out.long>long</left.out.long>
     <!-- Jazzer only replays inputs until ops/bin/fuzz replaces these. Its agent is why class sharing is off in tests. -->
     <fuzz.flags>-Djazzer.hooks=false</fuzz.flags>
     <error-prone.flags>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</error-prone.flags>
@@ -142,6 +144,7 @@
           <configuration>
             <argLine>${test.jvm.flags} -XX:+EnableDynamicAgentLoading -Xshare:off ${fuzz.flags}</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <excludedGroups>${left.out.long}</excludedGroups>
           </configuration>
         </plugin>
         <plugin>
@@ -179,6 +182,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that take too long for every build. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <left.out.long>nothing</left.out.long>
+      </properties>
+    </profile>
     <!-- Formatter, linter, null checker and dependency rules. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

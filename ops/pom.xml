@@ -13,7 +13,7 @@
 
   <properties>
     <lib.directory>${project.build.directory}/lib</lib.directory>
-    <!-- Tags of tests that need more than a JDK. A profile brings its own in by leaving out a tag that no test has. -->
+    <!-- Tags of tests that need more than a JDK. -->
     <left.out.power-cuts>power-cuts</left.out.power-cuts>
     <left.out.browser>browser</left.out.browser>
   </properties>
@@ -96,7 +96,7 @@
         <configuration>
           <argLine>${test.jvm.flags}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <excludedGroups>${left.out.power-cuts},${left.out.browser}</excludedGroups>
+          <excludedGroups>${left.out.long},${left.out.power-cuts},${left.out.browser}</excludedGroups>
           <systemPropertyVariables>
             <ordo.lib>${lib.directory}</ordo.lib>
             <ordo.conf>${project.basedir}/conf</ordo.conf>
@@ -115,6 +115,44 @@
   </build>
 
   <profiles>
+    <!-- target/ordo-VERSION.tar.gz. -Dquick leaves it out, unless -Parchive is given too. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/archive/contents.xml</descriptor>
+                  </descriptors>
+                  <finalName>ordo-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Adds the tests that cut the power of loop devices. They need root and eatmydata. -->
     <profile>
       <id>power-cuts</id>
@@ -122,7 +160,7 @@
         <left.out.power-cuts>nothing</left.out.power-cuts>
       </properties>
     </profile>
-    <!-- Adds the test that runs a page in headless Chromium. -->
+    <!-- Adds the tests that run pages in headless Chromium. -->
     <profile>
       <id>browser</id>
       <properties>
