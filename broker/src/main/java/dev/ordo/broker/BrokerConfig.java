@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  * A broker's settings, checked. Errors name a setting by its flag.
  *
  * @param url where clients reach this broker
+ * @param peerAdvertise where peers reach this broker: the listening address, unless another was given
  * @param peers the founders' peer addresses; none for a cluster of one
+ * @param rack what this broker can fail together with; empty if nobody said
+ * @param metadataVoters how many brokers hold the metadata, once the cluster has that many
+ * @param copyRate the bytes a second at which a replica is copied, or {@link #UNLIMITED}
+ * @param tlsTerminated whether a proxy does the clients' TLS
  * @param scrubInterval the pause between two checks of a replica for damage
  */
 public record BrokerConfig(
@@ -24,13 +29,23 @@ public record BrokerConfig(
         Path data,
         Address listen,
         Address peerListen,
+        Address peerAdvertise,
         List<Address> peers,
         URI url,
+        String rack,
+        int metadataVoters,
+        long copyRate,
+        @Nullable Path tlsCert,
+        @Nullable Path tlsKey,
+        @Nullable Path tlsCa,
+        boolean tlsTerminated,
+        @Nullable Path adminTokenFile,
         List<String> allowedHosts,
         List<String> corsOrigins,
         long journalBytes,
         long segmentBytes,
         Duration scrubInterval) {
+    public static final long UNLIMITED = Long.MAX_VALUE;
 
     public static Builder builder(Path data) {
         return new Builder(data);
@@ -49,6 +64,15 @@ public record BrokerConfig(
         private String peerListen = "127.0.0.1:7500";
         private List<String> peers = List.of();
         private @Nullable String advertise;
+        private @Nullable String peerAdvertise;
+        private String rack = "";
+        private int metadataVoters = 3;
+        private long copyRate = 64L << 20;
+        private @Nullable Path tlsCert;
+        private @Nullable Path tlsKey;
+        private @Nullable Path tlsCa;
+        private boolean tlsTerminated;
+        private @Nullable Path adminTokenFile;
         private boolean insecure;
         private List<String> allowedHosts = List.of();
         private List<String> corsOrigins = List.of();
@@ -83,6 +107,52 @@ public record BrokerConfig(
         /** The URL that clients are told to use, where that is not the listening address. */
         public Builder advertise(String url) {
             advertise = url;
+            return this;
+        }
+
+        /** The address that peers are told to use, where that is not the listening one. */
+        public Builder peerAdvertise(String address) {
+            peerAdvertise = address;
+            return this;
+        }
+
+        public Builder rack(String name) {
+            rack = name;
+            return this;
+        }
+
+        public Builder metadataVoters(int count) {
+            metadataVoters = count;
+            return this;
+        }
+
+        public Builder copyRate(long bytesPerSecond) {
+            copyRate = bytesPerSecond;
+            return this;
+        }
+
+        public Builder tlsCert(Path file) {
+            tlsCert = file;
+            return this;
+        }
+
+        public Builder tlsKey(Path file) {
+            tlsKey = file;
+            return this;
+        }
+
+        public Builder tlsCa(Path file) {
+            tlsCa = file;
+            return this;
+        }
+
+        public Builder tlsTerminated(boolean byProxy) {
+            tlsTerminated = byProxy;
+            return this;
+        }
+
+        public Builder adminTokenFile(Path file) {
+            adminTokenFile = file;
             return this;
         }
 
@@ -123,6 +193,14 @@ public record BrokerConfig(
             require(journalBytes >= 1 << 20, "--journal-bytes must be 1MiB or more");
             require(segmentBytes >= 64 << 10 && segmentBytes <= 1 << 30, "--segment-bytes must be from 64KiB to 1GiB");
             require(scrubInterval.toMillis() >= 100, "--scrub-interval must be 100ms or more");
+            require(
+                    rack.matches("[A-Za-z0-9._/-]{0,64}"),
+                    "--rack must be up to 64 letters, digits, dots, dashes, underscores and slashes");
+            require(
+                    metadataVoters == 3 || metadataVoters == 5,
+                    "--metadata-voters must be 3 or 5, not " + metadataVoters);
+            require(copyRate >= 64 << 10, "--copy-rate must be 64KiB or more, or unlimited");
+            require((tlsCert == null) == (tlsKey == null), "--tls-cert and --tls-key go together: give both");
             Address http = listener("--listen", listen);
             Address peer = listener("--peer-listen", peerListen);
             require(!http.equals(peer), "--listen and --peer-listen are both " + http + ". Give each its own port.");
@@ -134,8 +212,17 @@ public record BrokerConfig(
                     data,
                     http,
                     peer,
+                    peerAdvertise == null ? peer : address("--peer-advertise", peerAdvertise),
                     founders,
                     url(http),
+                    rack,
+                    metadataVoters,
+                    copyRate,
+                    tlsCert,
+                    tlsKey,
+                    tlsCa,
+                    tlsTerminated,
+                    adminTokenFile,
                     List.copyOf(allowedHosts),
                     List.copyOf(corsOrigins),
                     journalBytes,
@@ -158,7 +245,7 @@ public record BrokerConfig(
                         !resolve("--listen", http).isAnyLocalAddress(),
                         "--listen %s is no address that clients can be sent to. Add --advertise http://HOST:%d."
                                 .formatted(http, http.port()));
-                return URI.create("http://" + http);
+                return URI.create((tlsCert == null || tlsTerminated ? "http://" : "https://") + http);
             }
             require(
                     advertise.matches("https?://([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:.]+])(:\\d{1,5})?/?"),

@@ -5,6 +5,7 @@ import dev.ordo.broker.process.FreePorts;
 import dev.ordo.ops.terminal.Failure;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,10 +20,31 @@ public final class LocalCluster implements AutoCloseable {
     public static final String HOST = FreePorts.HOST;
     public static final int PEER_PORT_DISTANCE = FreePorts.PEER_PORT_DISTANCE;
 
-    /** Where the brokers are. They are numbered from 1, and listen on consecutive ports. */
-    public record Layout(Path data, int brokers, int firstPort) {
+    /**
+     * Where the brokers are. They are numbered from 1, and listen on consecutive ports.
+     *
+     * @param founders how many of them, from the first, form the cluster; the others join it
+     */
+    public record Layout(Path data, int brokers, int firstPort, int founders, String scheme) {
+        public Layout(Path data, int brokers, int firstPort) {
+            this(data, brokers, firstPort, brokers, "http");
+        }
+
         public static Layout onFreePorts(Path data, int brokers) {
             return new Layout(data, brokers, FreePorts.first(brokers));
+        }
+
+        public Layout foundedBy(int count) {
+            return new Layout(data, brokers, firstPort, count, scheme);
+        }
+
+        /** For brokers that are given a certificate. */
+        public Layout overTls() {
+            return new Layout(data, brokers, firstPort, founders, "https");
+        }
+
+        public List<Integer> founderIds() {
+            return ids().subList(0, founders);
         }
 
         public List<Integer> ids() {
@@ -42,7 +64,7 @@ public final class LocalCluster implements AutoCloseable {
         }
 
         public String url(int id) {
-            return "http://" + address(id);
+            return scheme + "://" + address(id);
         }
 
         /** Every broker's URL, as {@code --url} takes them. */
@@ -54,7 +76,7 @@ public final class LocalCluster implements AutoCloseable {
     private final Layout layout;
     private final List<String> jvmFlags;
     private final Consumer<String> log;
-    private final List<String> furtherSettings = new ArrayList<>();
+    private final Map<Integer, List<String>> furtherSettings = new TreeMap<>();
     private final Map<Integer, ChildJvm> running = new TreeMap<>();
 
     /** Starts nothing yet. The flags come last, so they override all others. */
@@ -66,7 +88,12 @@ public final class LocalCluster implements AutoCloseable {
 
     /** Gives every broker that starts from now on one more flag of {@code ordo server}. */
     public void addSetting(String flag) {
-        furtherSettings.add(flag);
+        layout.ids().forEach(id -> addSetting(id, flag));
+    }
+
+    /** The same for one broker. It replaces an earlier value of that flag. */
+    public void addSetting(int id, String flag) {
+        furtherSettings.computeIfAbsent(id, none -> new ArrayList<>()).add(flag);
     }
 
     public Layout layout() {
@@ -75,9 +102,21 @@ public final class LocalCluster implements AutoCloseable {
 
     /** Starts every broker that is not running, on whatever data it has, and waits until all are ready. */
     public void start() throws InterruptedException {
+        start(layout.ids());
+    }
+
+    /** The same for some of them, such as the founders, or one that joins later. */
+    public void start(List<Integer> ids) throws InterruptedException {
         running.values().removeIf(broker -> !broker.handle().isAlive());
-        layout.ids().forEach(id -> running.computeIfAbsent(id, this::launch));
-        ChildJvm.awaitReady(running.values());
+        ChildJvm.awaitReady(ids.stream()
+                .map(id -> running.computeIfAbsent(id, this::launch))
+                .toList());
+    }
+
+    /** Lets one broker shut down cleanly, starts it again, and waits until it is ready. */
+    public void restart(int id) throws InterruptedException {
+        broker(id).stop().join();
+        start(List.of(id));
     }
 
     public ChildJvm broker(int id) {
@@ -104,9 +143,12 @@ public final class LocalCluster implements AutoCloseable {
                 "--data=" + layout.directory(id),
                 "--listen=" + layout.address(id),
                 "--peer-listen=" + layout.peerAddress(id),
-                "--peers=" + layout.ids().stream().map(layout::peerAddress).collect(Collectors.joining(","))));
-        settings.addAll(furtherSettings);
-        return new ChildJvm("broker " + id, serverArguments(jvmFlags, settings), log);
+                "--peers="
+                        + layout.founderIds().stream().map(layout::peerAddress).collect(Collectors.joining(","))));
+        settings.addAll(furtherSettings.getOrDefault(id, List.of()));
+        Map<String, String> lastByName = new LinkedHashMap<>();
+        settings.forEach(flag -> lastByName.put(flag.split("=", 2)[0], flag));
+        return new ChildJvm("broker " + id, serverArguments(jvmFlags, List.copyOf(lastByName.values())), log);
     }
 
     /** What makes a {@link ChildJvm} a broker with these settings. */

@@ -45,7 +45,7 @@ public final class ServerCommand implements Callable<Integer> {
                     .type(String.class)
                     .paramLabel(setting.label)
                     .description(setting.description);
-            if (setting == ServerSetting.INSECURE) {
+            if (setting.label.equals(ServerSetting.SWITCH)) {
                 option.arity("0..1").fallbackValue("true");
             }
             line.getCommandSpec().addOption(option.build());
@@ -62,7 +62,10 @@ public final class ServerCommand implements Callable<Integer> {
         if (child) {
             Parent.haltWhenGone();
         }
-        serve(terminal, settings().toConfig(), url -> {
+        ServerSettings settings = settings();
+        BrokerConfig config = settings.toConfig();
+        Logging.use(settings.logFormat());
+        serve(terminal, config, url -> {
             if (child) {
                 Parent.reportReady();
             } else {

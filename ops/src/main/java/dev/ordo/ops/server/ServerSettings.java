@@ -2,6 +2,7 @@ package dev.ordo.ops.server;
 
 import dev.ordo.broker.BrokerConfig;
 import dev.ordo.ops.terminal.Failure;
+import dev.ordo.ops.terminal.Logging;
 import dev.ordo.protocol.ProblemException;
 import java.io.IOException;
 import java.io.StringReader;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Function;
@@ -24,8 +26,8 @@ final class ServerSettings {
     static final String CONFIG_VARIABLE = "ORDO_CONFIG";
 
     /** The launcher's and the clients' variables, and those that Kubernetes adds for a service named ordo. */
-    private static final Pattern OTHER_VARIABLES =
-            Pattern.compile("ORDO_(CONFIG|JAVA_OPTS|LOG|URL|(.*_)?(SERVICE_HOST|SERVICE_PORT.*|PORT_[0-9].*))");
+    private static final Pattern OTHER_VARIABLES = Pattern.compile(
+            "ORDO_(CONFIG|JAVA_OPTS|LOG|URL|TOKEN|TOKEN_FILE|CA|(.*_)?(SERVICE_HOST|SERVICE_PORT.*|PORT_[0-9].*))");
 
     /** Kubernetes again. With any other value, ORDO_PORT is somebody's guess at a setting. */
     private static final Pattern SERVICE_LINK = Pattern.compile("tcp://.*");
@@ -85,6 +87,14 @@ final class ServerSettings {
         } catch (IllegalArgumentException e) {
             throw Failure.usage(String.valueOf(e.getMessage()));
         }
+    }
+
+    Logging.Format logFormat() {
+        Value format = values.getOrDefault(ServerSetting.LOG_FORMAT, new Value("text", "the default"));
+        if (!format.text().matches("(?i)text|json")) {
+            throw Failure.usage("%s: '%s' is neither text nor json".formatted(format.origin(), format.text()));
+        }
+        return Logging.Format.valueOf(format.text().toUpperCase(Locale.ROOT));
     }
 
     private void add(ServerSetting setting, String text, String origin) {

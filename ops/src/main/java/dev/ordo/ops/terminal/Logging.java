@@ -3,11 +3,15 @@ package dev.ordo.ops.terminal;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
+import ch.qos.logback.classic.PatternLayout;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.Layout;
+import ch.qos.logback.core.encoder.Encoder;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
 
@@ -22,23 +26,52 @@ public final class Logging extends ContextAwareBase implements Configurator {
     private static final String BROKER_LEVELS =
             "root=warn,dev.ordo=info,com.alipay=off,net.openhft=error,io.netty.bootstrap.ServerBootstrap=error";
 
+    /** How a line of the log is written. */
+    public enum Format {
+        TEXT,
+        JSON
+    }
+
     @Override
     public ExecutionStatus configure(LoggerContext context) {
-        PatternLayoutEncoder encoder = new PatternLayoutEncoder();
-        encoder.setContext(context);
-        encoder.setPattern("%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %msg%n");
-        encoder.start();
+        write(context, Format.TEXT);
+        context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.OFF);
+        return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    public static void use(Format format) {
+        write((LoggerContext) LoggerFactory.getILoggerFactory(), format);
+    }
+
+    private static void write(LoggerContext context, Format format) {
+        Layout<ILoggingEvent> layout = format == Format.JSON ? new JsonLogLines() : textLines();
+        layout.setContext(context);
+        layout.start();
 
         ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
         console.setContext(context);
         console.setTarget("System.err");
-        console.setEncoder(encoder);
+        console.setEncoder(encoder(layout));
         console.start();
 
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
+        root.detachAndStopAllAppenders();
         root.addAppender(console);
-        root.setLevel(Level.OFF);
-        return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    private static PatternLayout textLines() {
+        PatternLayout layout = new PatternLayout();
+        layout.setPattern("%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %msg%n");
+        return layout;
+    }
+
+    private static Encoder<ILoggingEvent> encoder(Layout<ILoggingEvent> layout) {
+        LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
+        encoder.setContext(layout.getContext());
+        encoder.setLayout(layout);
+        encoder.setCharset(StandardCharsets.UTF_8);
+        encoder.start();
+        return encoder;
     }
 
     public static void forBroker(Map<String, String> environment) {
