@@ -86,6 +86,10 @@ public final class RaftGroup<R> {
         } catch (IllegalStateException shuttingDown) {
             proposal.completeExceptionally(new NoLeaderException("The replica is closing"));
         }
+        // The majority may have gone since the caller looked, and that is told only once.
+        if (isCutOff()) {
+            proposal.completeExceptionally(cutOff());
+        }
         return proposal;
     }
 
@@ -206,12 +210,19 @@ public final class RaftGroup<R> {
 
     void sawLeader(@Nullable ReplicaId replica) {
         leader = replica;
-        if (leading && !followers.isMajorityUp()) {
-            // JRaft steps down only after its long timeout. Clients must hear now, to go to the new leader.
-            NoLeaderException cutOff = new NoLeaderException("The leader cannot reach a majority");
-            proposals.forEach(proposal -> proposal.completeExceptionally(cutOff));
+        if (isCutOff()) {
+            proposals.forEach(proposal -> proposal.completeExceptionally(cutOff()));
             leadLost.run();
         }
+    }
+
+    /** JRaft steps down only after its long timeout. Clients must hear now, to go to the new leader. */
+    private boolean isCutOff() {
+        return leading && !followers.isMajorityUp();
+    }
+
+    private static NoLeaderException cutOff() {
+        return new NoLeaderException("The leader cannot reach a majority");
     }
 
     void leadershipChanged(boolean leads) {

@@ -158,6 +158,8 @@ class RaftGroupTest {
         stop(last);
 
         assertThatThrownBy(stuck::join).hasMessageContaining("cannot reach a majority");
+        assertThatThrownBy(replicas.get(alone).propose(ByteBuffer.allocate(1))::join)
+                .hasMessageContaining("cannot reach a majority");
     }
 
     @Test
