@@ -10,6 +10,11 @@ public enum Ordering {
     /** One order per shard. */
     SHARDED;
 
+    /** How many logs, each with its own order, readers see in a topic of that many shards. */
+    public int logs(int shards) {
+        return this == GLOBAL ? 1 : shards;
+    }
+
     @JsonValue
     public String jsonName() {
         return name().toLowerCase(Locale.ROOT);

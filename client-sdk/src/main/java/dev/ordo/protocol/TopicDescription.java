@@ -16,7 +16,17 @@ public record TopicDescription(
         BatchSettings batch,
         Retention retention,
         Duration idempotencyWindow,
-        List<Placement> placement) {
+        List<Placement> placement,
+        @Nullable Sequencer sequencer) {
+
+    /** The brokers that order the shards of a global topic that has several. The leader is null while none is known. */
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    public record Sequencer(@Nullable Integer leader, List<Integer> replicas) {}
+
+    /** How many orders it has: one if it is global, over however many shards. */
+    public int logs() {
+        return ordering.logs(shards);
+    }
 
     /** The brokers that hold a shard. The leader is null while none is known. */
     @JsonInclude(JsonInclude.Include.ALWAYS)

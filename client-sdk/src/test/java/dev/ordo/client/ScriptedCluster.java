@@ -66,7 +66,8 @@ final class ScriptedCluster implements AutoCloseable {
                 java.time.Duration.ofMinutes(5),
                 IntStream.range(0, shards)
                         .mapToObj(shard -> new TopicDescription.Placement(shard, leader, List.of(leader)))
-                        .toList());
+                        .toList(),
+                null);
     }
 
     /** A new topic led by broker 1, as a client that knows only that broker sees it. */

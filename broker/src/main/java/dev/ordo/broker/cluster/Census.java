@@ -3,6 +3,7 @@ package dev.ordo.broker.cluster;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.Topic;
+import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.ReplicaId;
@@ -57,7 +58,15 @@ public final class Census {
                     topic.settings().batch(),
                     topic.settings().retention(),
                     topic.settings().idempotencyWindow(),
-                    placement);
+                    placement,
+                    topic.sequencer() == null
+                            ? null
+                            : sequencer(topic.sequencer().replicas()));
+        }
+
+        private TopicDescription.Sequencer sequencer(List<ReplicaId> group) {
+            TopicDescription.Placement placed = placement(LogId.SEQUENCER, group);
+            return new TopicDescription.Sequencer(placed.leader(), placed.replicas());
         }
 
         private TopicDescription.Placement placement(int shard, List<ReplicaId> group) {

@@ -14,9 +14,11 @@ public final class ShardGroupName {
     private ShardGroupName() {}
 
     static String of(LogId log) {
-        return log.shard() == LogId.COORDINATOR
-                ? "groups-" + log.topicId()
-                : "shard-" + log.topicId() + "-" + log.shard();
+        return switch (log.shard()) {
+            case LogId.COORDINATOR -> "groups-" + log.topicId();
+            case LogId.SEQUENCER -> "cuts-" + log.topicId();
+            default -> "shard-" + log.topicId() + "-" + log.shard();
+        };
     }
 
     /** Empty for any group but a shard's. */

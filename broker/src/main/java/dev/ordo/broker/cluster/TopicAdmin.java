@@ -112,7 +112,7 @@ public final class TopicAdmin implements Topics, AutoCloseable {
             plan.checkMatches(topic);
             awaitShards(
                     topic,
-                    topic.raftGroups().tailMap(0),
+                    topic.withCoordinator(null).raftGroups(),
                     Message.Bounds.class::isInstance,
                     "topic '%s' exists, but not all of its shards have a leader yet; repeat the request",
                     deadline);

@@ -40,8 +40,8 @@ public final class Coordinator implements Replica {
     /** Opens the replica, which waits for the disk. */
     public Coordinator(Topic topic, RaftHost host, GroupSpec spec, Logs logs) {
         topicName = topic.name();
-        table = new GroupTable(topic.shards().size());
-        shards = new Shards(logs, topic.id(), topic.shards().size());
+        table = new GroupTable(topic.logs());
+        shards = new Shards(logs, topic.id(), topic.logs());
         admin = new GroupAdmin(table, shards);
         group = host.open(spec, log -> table);
         group.whenLeadIsLost(this::endTenure);

@@ -49,7 +49,7 @@ public sealed interface Change {
         public Metadata applyTo(Metadata metadata) {
             boolean fits = metadata.holderOf(topic.name()) == null
                     && topic.shards().get(0).founders().get(0).number() == metadata.nextReplicaNumber();
-            return fits ? metadata.with(topic, topic.shards().size() * topic.replicas()) : metadata;
+            return fits ? metadata.with(topic, topic.raftGroups().size() * topic.replicas()) : metadata;
         }
     }
 

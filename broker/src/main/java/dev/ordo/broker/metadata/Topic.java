@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A topic and its placement.
  *
  * @param id never used again, unlike the name
+ * @param sequencer orders the shards of a global topic that has several; else null
  * @param coordinator of its consumer groups; null until one is used
  * @param deleting whether its shards are being sealed; its name is taken until they all are
  */
@@ -26,13 +27,17 @@ public record Topic(
         Ordering ordering,
         LiveSettings settings,
         List<Shard> shards,
+        @Nullable Shard sequencer,
         @Nullable Shard coordinator,
         boolean deleting) {
 
-    /** The shards by number, and the coordinator under {@link LogId#COORDINATOR}. */
+    /** The shards by number, and the other groups under {@link LogId#COORDINATOR} and {@link LogId#SEQUENCER}. */
     public SortedMap<Integer, Shard> raftGroups() {
         SortedMap<Integer, Shard> groups = new TreeMap<>();
         shards.forEach(shard -> groups.put(groups.size(), shard));
+        if (sequencer != null) {
+            groups.put(LogId.SEQUENCER, sequencer);
+        }
         if (coordinator != null) {
             groups.put(LogId.COORDINATOR, coordinator);
         }
@@ -43,7 +48,15 @@ public record Topic(
         if (shard == LogId.COORDINATOR) {
             return coordinator;
         }
+        if (shard == LogId.SEQUENCER) {
+            return sequencer;
+        }
         return shard >= 0 && shard < shards.size() ? shards.get(shard) : null;
+    }
+
+    /** How many orders readers see. */
+    public int logs() {
+        return ordering.logs(shards.size());
     }
 
     public int replicas() {
@@ -78,20 +91,27 @@ public record Topic(
     }
 
     Topic withSettings(LiveSettings changed) {
-        return new Topic(id, name, ordering, changed, shards, coordinator, deleting);
+        return new Topic(id, name, ordering, changed, shards, sequencer, coordinator, deleting);
     }
 
-    Topic withCoordinator(Shard placed) {
-        return new Topic(id, name, ordering, settings, shards, placed, deleting);
+    public Topic withCoordinator(@Nullable Shard placed) {
+        return new Topic(id, name, ordering, settings, shards, sequencer, placed, deleting);
     }
 
     Topic withEachMoved(UnaryOperator<Shard> move) {
         List<Shard> moved = shards.stream().map(move).toList();
         return new Topic(
-                id, name, ordering, settings, moved, coordinator == null ? null : move.apply(coordinator), deleting);
+                id,
+                name,
+                ordering,
+                settings,
+                moved,
+                sequencer == null ? null : move.apply(sequencer),
+                coordinator == null ? null : move.apply(coordinator),
+                deleting);
     }
 
     Topic markedDeleting() {
-        return new Topic(id, name, ordering, settings, shards, coordinator, true);
+        return new Topic(id, name, ordering, settings, shards, sequencer, coordinator, true);
     }
 }

@@ -10,6 +10,7 @@ import dev.ordo.protocol.Ordering;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.TopicNames;
 import dev.ordo.protocol.TopicSettings;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntPredicate;
@@ -17,6 +18,9 @@ import java.util.function.IntPredicate;
 /** A request for a topic, checked. It says what topic to create, and whether one that exists will do. */
 public final class TopicPlan {
     private static final int DEFAULT_SHARDS = 6;
+    /** Each cut names every shard. */
+    private static final int MAX_GLOBAL_SHARDS = 64;
+
     private static final int DEFAULT_REPLICAS = 3;
     private static final Set<String> FIXED = Set.of("ordering", "shards", "replicas");
 
@@ -34,9 +38,10 @@ public final class TopicPlan {
         settings = LiveSettings.of(0, asked);
         shards = requireNonNullElse(asked.shards(), asked.ordering() == Ordering.SHARDED ? DEFAULT_SHARDS : 1);
         ordering = requireNonNullElse(asked.ordering(), shards == 1 ? Ordering.GLOBAL : Ordering.SHARDED);
-        if (ordering == Ordering.GLOBAL && shards > 1) {
+        if (ordering == Ordering.GLOBAL && shards > MAX_GLOBAL_SHARDS) {
             throw ProblemException.invalid(
-                    "a global topic has one shard; leave 'shards' out, or set 'ordering' to sharded");
+                    "a global topic has at most %d shards, not %d; use fewer, or set 'ordering' to sharded"
+                            .formatted(MAX_GLOBAL_SHARDS, shards));
         }
     }
 
@@ -48,8 +53,10 @@ public final class TopicPlan {
             throw ProblemException.invalid(
                     "'replicas' must be from 1 to %d, the number of brokers, not %d".formatted(brokers, replicas));
         }
-        return new Topic(
-                id, name, ordering, settings, new Placement(cluster).place(shards, replicas, isUp), null, false);
+        boolean sequenced = ordering == Ordering.GLOBAL && shards > 1;
+        List<Shard> groups = new Placement(cluster).place(sequenced ? shards + 1 : shards, replicas, isUp);
+        Shard sequencer = sequenced ? groups.get(shards) : null;
+        return new Topic(id, name, ordering, settings, groups.subList(0, shards), sequencer, null, false);
     }
 
     /** Throws {@code topic_exists} unless the topic has this very name, and matches every field that was given. */

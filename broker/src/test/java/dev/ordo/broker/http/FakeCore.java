@@ -286,7 +286,8 @@ public final class FakeCore implements Logs, Topics, Cluster {
                 new BatchSettings(0, 1, 1),
                 Retention.NONE,
                 Duration.ofMinutes(5),
-                List.of());
+                List.of(),
+                null);
         topics.put(name, topic);
         for (int shard = 0; shard < shards; shard++) {
             logs.put(new LogId(topic.id(), shard), new Log());

@@ -48,7 +48,7 @@ class MetadataTest {
     @CsvSource(delimiter = '|', textBlock = """
             {"shards": 0}                       | must be from 1 to 1000
             {"replicas": 4}                     | from 1 to 3, the number of brokers
-            {"ordering": "global", "shards": 2} | a global topic has one shard
+            {"ordering": "global", "shards": 65} | a global topic has at most 64 shards
             {"batch": {"linger_ms": -1}}        | batch.linger_ms
             {"batch": {"max_bytes": "1GiB"}}    | batch.max_bytes
             {"retention": {"max_age": 0}}       | for no limit, set it to null
