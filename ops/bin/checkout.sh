@@ -1,13 +1,7 @@
-# What the scripts of this folder share. They set $ops to the folder above it.
+# How the scripts of this folder build what they run. They set $ops to the folder above it. The archive lacks this file.
 
+. "$ops/bin/java.sh"
 lib=$ops/target/lib
-conf=$ops/conf
-java=${JAVA_HOME:+$JAVA_HOME/bin/}java
-
-fail() {
-  printf 'ordo: %s\n' "$1" >&2
-  exit 1
-}
 
 # stale PRODUCT [MORE SOURCES]
 stale() {
@@ -36,10 +30,3 @@ alone() (
   trap 'rm -f "$lock"' EXIT
   "$@"
 )
-
-command -v "$java" >/dev/null || fail "$java was not found: install Java 17 or later, or point JAVA_HOME at it"
-
-# launch ARGUMENTS FOR JAVA
-launch() {
-  exec "$java" "@$conf/jvm.options" "-Dordo.lib=$lib" "-Dordo.conf=$conf" "$@"
-}
