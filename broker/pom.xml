@@ -26,6 +26,12 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
+    <!-- TLS in native code. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The console's charts. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
@@ -35,6 +41,11 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-openapi</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-pkitesting</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

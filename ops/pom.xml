@@ -16,6 +16,7 @@
     <!-- Tags of tests that need more than a JDK. -->
     <left.out.power-cuts>power-cuts</left.out.power-cuts>
     <left.out.browser>browser</left.out.browser>
+    <left.out.prometheus>prometheus</left.out.prometheus>
   </properties>
 
   <dependencies>
@@ -38,6 +39,12 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>compile</scope>
+    </dependency>
+    <!-- Makes certificates, which the JDK cannot. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -96,7 +103,7 @@
         <configuration>
           <argLine>${test.jvm.flags}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <excludedGroups>${left.out.long},${left.out.power-cuts},${left.out.browser}</excludedGroups>
+          <excludedGroups>${left.out.long},${left.out.power-cuts},${left.out.browser},${left.out.prometheus}</excludedGroups>
           <systemPropertyVariables>
             <ordo.lib>${lib.directory}</ordo.lib>
             <ordo.conf>${project.basedir}/conf</ordo.conf>
@@ -165,6 +172,13 @@
       <id>browser</id>
       <properties>
         <left.out.browser>nothing</left.out.browser>
+      </properties>
+    </profile>
+    <!-- Adds the test that has a real Prometheus scrape a cluster. It needs prometheus and promtool. -->
+    <profile>
+      <id>prometheus</id>
+      <properties>
+        <left.out.prometheus>nothing</left.out.prometheus>
       </properties>
     </profile>
     <!-- The Kafka side of bin/compare. Its classes and libraries go to target/kafka, never into the product's lib. -->

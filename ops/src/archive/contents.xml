@@ -26,6 +26,7 @@
         <include>bin/java.sh</include>
         <include>conf/**</include>
         <include>deploy/**</include>
+        <include>monitoring/**</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
