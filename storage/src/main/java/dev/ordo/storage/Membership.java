@@ -13,4 +13,9 @@ public record Membership(UUID clusterId, int brokerId, int incarnation, String f
             throw new IllegalArgumentException("founders must be one line of text");
         }
     }
+
+    /** For a directory that has given up its data: the cluster has yet to make it a new incarnation. */
+    public Membership asApplicant() {
+        return new Membership(clusterId, brokerId, 0, founders);
+    }
 }

@@ -12,18 +12,42 @@ import dev.ordo.raft.peer.Formation;
 import dev.ordo.raft.peer.Payload;
 import dev.ordo.raft.peer.PeerNetwork;
 import dev.ordo.raft.peer.Service;
+import dev.ordo.storage.Membership;
 import io.netty.buffer.ByteBufUtil;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** This broker's replica of the metadata. Every broker has one; the first three founders vote. */
+/** This broker's replica of the metadata. Every broker has one, and {@link Metadata#lineup} says which vote. */
 public final class MetadataGroup {
+    /**
+     * What a broker starts from before it has read any entry.
+     *
+     * @param spec of its replica of the metadata
+     */
+    public record Founding(Membership membership, GroupSpec spec, Metadata metadata) {
+        static Founding of(ClusterIdentity cluster, int brokerId, int incarnation) {
+            List<Member> members = new ArrayList<>();
+            cluster.founders().forEach((founder, directoryId) -> {
+                ReplicaId replica = new ReplicaId(founder, ClusterIdentity.FIRST_INCARNATION, members.size() + 1);
+                members.add(new Member(replica, directoryId, "", ""));
+            });
+            Metadata metadata = new Metadata(members, List.of(), members.size() + 1);
+            ReplicaId self = incarnation == ClusterIdentity.FIRST_INCARNATION
+                    ? requireNonNull(metadata.member(brokerId)).replica()
+                    : new ReplicaId(brokerId, incarnation, incarnation);
+            GroupSpec spec = new GroupSpec(NAME_PREFIX + cluster.id(), self, metadata.lineup(), GroupSpec.Pace.BRISK);
+            return new Founding(cluster.membership(brokerId, incarnation), spec, metadata);
+        }
+    }
 
     static final String NAME_PREFIX = "metadata-";
 
@@ -46,28 +70,23 @@ public final class MetadataGroup {
                         proposeHere(ByteBufUtil.getBytes(entry)).thenRun(() -> reply.accept(Payload.of(new byte[0]))));
     }
 
+    /** The beginning of the cluster that this directory founds by itself. */
+    public static Founding alone(int brokerId, UUID directoryId) {
+        ClusterIdentity cluster = ClusterIdentity.foundedBy(new TreeMap<>(Map.of(brokerId, directoryId)));
+        return Founding.of(cluster, brokerId, ClusterIdentity.FIRST_INCARNATION);
+    }
+
     /**
      * Opens the replica, which waits for the disk. Until then nothing is known and nothing can be confirmed. False while its
      * checkpoint is being repaired: try again.
      */
     public boolean open(Formation.Admission admission) {
-        List<Member> members = new ArrayList<>();
-        admission.cluster().founders().forEach((founder, directoryId) -> {
-            ReplicaId replica = new ReplicaId(founder, ClusterIdentity.FIRST_INCARNATION, members.size() + 1);
-            members.add(new Member(replica, directoryId, "", ""));
-        });
-        Metadata founding = new Metadata(members, List.of(), members.size() + 1);
-        int incarnation = admission.incarnation();
-        ReplicaId self = incarnation == ClusterIdentity.FIRST_INCARNATION
-                ? requireNonNull(founding.member(brokerId)).replica()
-                : new ReplicaId(brokerId, incarnation, incarnation);
-        GroupSpec spec =
-                new GroupSpec(NAME_PREFIX + admission.cluster().id(), self, founding.lineup(), GroupSpec.Pace.BRISK);
-        if (!host.prepare(spec)) {
+        Founding founding = Founding.of(admission.cluster(), brokerId, admission.incarnation());
+        if (!host.prepare(founding.spec())) {
             return false;
         }
-        known = founding;
-        group = host.open(spec, log -> new MetadataState(founding, this::publish));
+        known = founding.metadata();
+        group = host.open(founding.spec(), log -> new MetadataState(founding.metadata(), this::publish));
         changed();
         return true;
     }

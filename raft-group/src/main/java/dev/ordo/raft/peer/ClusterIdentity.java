@@ -3,6 +3,7 @@ package dev.ordo.raft.peer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.ordo.storage.Membership;
 import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
@@ -23,7 +24,7 @@ public record ClusterIdentity(UUID id, SortedMap<Integer, UUID> founders) {
     }
 
     /** The id follows from the founders' random directory ids, so each founder reaches the same one without a vote. */
-    static ClusterIdentity foundedBy(SortedMap<Integer, UUID> founders) {
+    public static ClusterIdentity foundedBy(SortedMap<Integer, UUID> founders) {
         return new ClusterIdentity(UUID.nameUUIDFromBytes(text(founders).getBytes(UTF_8)), founders);
     }
 
@@ -34,6 +35,11 @@ public record ClusterIdentity(UUID id, SortedMap<Integer, UUID> founders) {
             founders.put(Integer.valueOf(parts[0]), UUID.fromString(parts[1]));
         }
         return new ClusterIdentity(id, founders);
+    }
+
+    /** What a member stores in its data directory. */
+    public Membership membership(int brokerId, int incarnation) {
+        return new Membership(id, brokerId, incarnation, foundersText());
     }
 
     String foundersText() {

@@ -58,7 +58,7 @@ public final class PeerNetwork implements AutoCloseable {
             newContext().runOnContext(unused -> {
                 NetServer server = vertx.createNetServer()
                         .connectHandler(
-                                socket -> new Connection.Accepted(socket, doorkeeper, links, handlers::get).open());
+                                socket -> new Connection.Accepted(socket, doorkeeper, links, this::handlerOf).open());
                 servers.add(server);
                 server.listen(address.port(), address.socketHost()).onComplete(bound);
             });
@@ -71,7 +71,7 @@ public final class PeerNetwork implements AutoCloseable {
         });
     }
 
-    /** Until a service has its handler, connections to it are turned away. A broker counts as up once it serves all. */
+    /** Call it before {@link #start}. Calls to a service with no handler go unanswered. */
     public void serve(Service service, Handler handler) {
         handlers.put(service, handler);
     }
@@ -139,6 +139,10 @@ public final class PeerNetwork implements AutoCloseable {
         client.close().await();
         servers.forEach(server -> server.close().await());
         doorkeeper.close();
+    }
+
+    private Handler handlerOf(Service service) {
+        return handlers.getOrDefault(service, (body, reply) -> {});
     }
 
     private Context newContext() {

@@ -22,5 +22,7 @@ public enum Service {
     /** Word that a broker has trouble with its disk, or is about to stop. */
     CONDITION,
     /** What time a broker takes it to be. */
-    CLOCK
+    CLOCK,
+    /** Word that a token is revoked. */
+    TOKENS
 }
