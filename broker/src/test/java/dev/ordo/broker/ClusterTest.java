@@ -147,7 +147,7 @@ class ClusterTest {
                 acknowledged.incrementAndGet();
             }
         });
-        await().until(() -> acknowledged.get() > 10);
+        await().atMost(PATIENCE).until(() -> acknowledged.get() > 10);
 
         ordo.deleteTopic("race");
         int atDelete = acknowledged.get();

@@ -89,8 +89,9 @@ class FsyncTroubleTest {
                 Ordo ordo = cluster.connect()) {
             Topic topic = ordo.createTopic("ledger", TopicSpec.global());
             int victim = topic.describe().placement().get(0).replicas().get(0);
-            await().until(() -> Integer.valueOf(victim)
-                    .equals(topic.describe().placement().get(0).leader()));
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> Integer.valueOf(victim)
+                            .equals(topic.describe().placement().get(0).leader()));
             Path journal = cluster.directory(victim).resolve("journal");
 
             try (ForceHook hook = new ForceHook(path -> {

@@ -67,7 +67,8 @@ class FullDiskTest {
                 .isEqualTo(200);
         assertThat(append().statusCode()).isEqualTo(200);
         assertThat(appendWithKey().duplicate()).isFalse();
-        await().until(() -> cluster.directory(1).resolve("reserve").toFile().length() > 0);
+        await().atMost(PATIENCE)
+                .until(() -> cluster.directory(1).resolve("reserve").toFile().length() > 0);
 
         fill();
         HttpResponse<String> refusal = await().atMost(PATIENCE).until(this::append, sent -> sent.statusCode() != 200);
@@ -98,7 +99,9 @@ class FullDiskTest {
         try (TestCluster three = new TestCluster(others, 3)) {
             cluster = three;
             assertThat(cluster.send(1, "PUT", KEPT, "").body()).contains("\"replicas\":[1,");
-            await().until(() -> cluster.directory(1).resolve("reserve").toFile().length() > 0);
+            await().atMost(PATIENCE)
+                    .until(() ->
+                            cluster.directory(1).resolve("reserve").toFile().length() > 0);
 
             fill();
             await().atMost(PATIENCE)

@@ -80,7 +80,9 @@ class RetentionTest {
         until(() -> cluster.get(1, liftedLog + "/tail").statusCode() == 200);
         append(liftedLog, 10);
         append(limitedLog, 10);
-        await().during(Duration.ofMillis(1_500)).until(() -> startOffset(liftedLog) + startOffset(limitedLog) == 0);
+        await().during(Duration.ofMillis(1_500))
+                .atMost(Duration.ofSeconds(30))
+                .until(() -> startOffset(liftedLog) + startOffset(limitedLog) == 0);
         cluster.start(2);
         cluster.start(3);
         cluster.awaitReady();

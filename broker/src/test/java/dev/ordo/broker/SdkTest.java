@@ -220,7 +220,9 @@ class SdkTest {
                 .toList();
 
         awaitMoreRecords(topic);
-        int leader = topic.describe().placement().get(0).leader();
+        int leader = Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> topic.describe().placement().get(0).leader(), id -> id != null);
         cluster.stop(leader);
         awaitMoreRecords(topic);
         over.set(true);

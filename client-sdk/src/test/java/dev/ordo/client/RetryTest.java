@@ -61,11 +61,11 @@ class RetryTest {
         List<CompletableFuture<Receipt>> receipts =
                 sendFullBatches(cluster.topic(1).producer(), 3);
 
-        broker.next().serve();
-        broker.next().refuse(ErrorCode.OVERLOADED);
-        Exchange third = broker.next();
+        List<Exchange> sent = List.of(broker.next(), broker.next(), broker.next());
         broker.behave();
-        third.serve();
+        sent.get(0).serve();
+        sent.get(1).refuse(ErrorCode.OVERLOADED);
+        sent.get(2).serve();
 
         assertThat(receipts).map(receipt -> receipt.join().offset()).containsExactly(0L, 1L, 2L);
         assertThat(cluster.log(0).values()).map(value -> value.charAt(0)).containsExactly('0', '1', '2');
@@ -138,8 +138,9 @@ class RetryTest {
         List<CompletableFuture<Receipt>> receipts = sendFullBatches(producer, 2);
         receipts.add(producer.send(Event.of("still waiting")));
 
-        broker.next().refuse(ErrorCode.FORBIDDEN);
-        broker.next().serve();
+        List<Exchange> sent = List.of(broker.next(), broker.next());
+        sent.get(0).refuse(ErrorCode.FORBIDDEN);
+        sent.get(1).serve();
 
         assertThat(receipts).map(receipt -> failureOf(receipt).outcome()).containsOnly(Outcome.NOT_WRITTEN);
         assertThatThrownBy(() -> producer.send(Event.of("later"))).hasMessageContaining("an earlier one failed");

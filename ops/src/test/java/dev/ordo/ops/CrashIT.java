@@ -72,7 +72,6 @@ class CrashIT {
                     Launched toKeyed = ordo(home, "produce", "keyed", "--key-field=account", urls)) {
                 Topic topic = client.topic("text");
                 Topic aShard = client.topic("keyed").shard(0);
-                int leader = topic.describe().placement().get(0).leader();
 
                 // Neither starts its flood before both are up, or the quicker would write for as long as the other
                 // took.
@@ -86,7 +85,7 @@ class CrashIT {
                 Future<List<String>> fedText = feeders.submit(() -> feedMore(toText, sources, killed));
                 Future<List<String>> fedKeyed = feeders.submit(() -> feedMore(toKeyed, json, killed));
                 awaitRecords(topic, 3L * sources.size());
-                cluster.broker(leader).kill();
+                cluster.broker(leaderOf(topic)).kill();
                 killed.set(true);
 
                 text = fedText.get();
@@ -107,6 +106,12 @@ class CrashIT {
 
     private static void log(String line) {
         System.err.println(line);
+    }
+
+    private static int leaderOf(Topic topic) {
+        return await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .until(() -> topic.describe().placement().get(0).leader(), id -> id != null);
     }
 
     private static void awaitRecords(Topic log, long count) {

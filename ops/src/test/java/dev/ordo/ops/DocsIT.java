@@ -63,7 +63,7 @@ class DocsIT {
 
         try (Broker broker = Broker.start(BrokerConfig.builder(scratch.resolve("data"))
                 .listen(address)
-                .peerListen("127.0.0.1:" + FreePorts.first(1))
+                .peerListen("127.0.0.1:" + (port + FreePorts.PEER_PORT_DISTANCE))
                 .journalBytes(16 << 20)
                 .build())) {
             broker.ready().join();

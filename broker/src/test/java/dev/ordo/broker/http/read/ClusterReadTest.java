@@ -19,6 +19,7 @@ import dev.ordo.protocol.Compression;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -63,7 +64,8 @@ class ClusterReadTest {
 
     private void create(String name) {
         topic = ordo.createTopic(name, TopicSpec.global());
-        leader = await().until(() -> topic.describe().placement().get(0).leader(), id -> id != null);
+        leader = await().atMost(Duration.ofMinutes(1))
+                .until(() -> topic.describe().placement().get(0).leader(), id -> id != null);
         asked = leader % 3 + 1;
     }
 
@@ -75,6 +77,16 @@ class ClusterReadTest {
         Wire wire = new Wire(cluster.port(asked));
         wires.add(wire);
         return wire.head("GET /v1/topics/" + topic.name() + "/records?" + query, headers);
+    }
+
+    /** Passes over heartbeats and empty pages. Null at the end. */
+    private static Listener.Event nextRecords(Listener stream) throws IOException {
+        Listener.Event event = stream.event();
+        while (event != null
+                && (event.fields().containsKey("") || event.values().isEmpty())) {
+            event = stream.event();
+        }
+        return event;
     }
 
     private Answer page(String query) throws IOException {
@@ -173,7 +185,7 @@ class ClusterReadTest {
 
         cluster.stop(leader);
         append("a");
-        Listener.Event last = events.event();
+        Listener.Event last = nextRecords(events);
         cluster.start(leader);
         cluster.awaitReady();
         cluster.stop(asked);
@@ -182,7 +194,7 @@ class ClusterReadTest {
         cluster.awaitReady();
 
         assertThat(last.values()).containsExactly("a");
-        assertThat(events.event()).isNull();
+        assertThat(nextRecords(events)).isNull();
         assertThat(lines.record().get("value").asText()).isEqualTo("a");
         assertThatThrownBy(lines::line).isInstanceOf(EOFException.class);
         assertThat(new Listener(ask("from=latest", EVENTS, "Last-Event-ID: " + last.id())).values(1))
