@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A broker's settings, checked. Errors name a setting by its flag.
  *
  * @param url where clients reach this broker
- * @param peerAdvertise where peers reach this broker: the listening address, unless another was given
+ * @param peerAdvertise where peers reach this broker; null to leave that to the peer network
  * @param peers the founders' peer addresses; none for a cluster of one
  * @param rack what this broker can fail together with; empty if nobody said
  * @param metadataVoters how many brokers hold the metadata, once the cluster has that many
@@ -29,7 +29,7 @@ public record BrokerConfig(
         Path data,
         Address listen,
         Address peerListen,
-        Address peerAdvertise,
+        @Nullable Address peerAdvertise,
         List<Address> peers,
         URI url,
         String rack,
@@ -212,7 +212,7 @@ public record BrokerConfig(
                     data,
                     http,
                     peer,
-                    peerAdvertise == null ? peer : address("--peer-advertise", peerAdvertise),
+                    peerAdvertise == null ? null : advertisedToPeers(peerAdvertise),
                     founders,
                     url(http),
                     rack,
@@ -236,6 +236,15 @@ public record BrokerConfig(
                     insecure || resolve(flag, address).isLoopbackAddress(),
                     "%s %s would let anyone on the network read and write. Listen on 127.0.0.1, or add --insecure."
                             .formatted(flag, address));
+            return address;
+        }
+
+        /** Not resolved: the name may exist only where the peers are, or only once this broker listens. */
+        private static Address advertisedToPeers(String text) {
+            Address address = address("--peer-advertise", text);
+            require(
+                    !address.socketHost().matches("[0.:]+"),
+                    "--peer-advertise %s is no address that peers can be sent to. Name this host.".formatted(address));
             return address;
         }
 

@@ -1,17 +1,20 @@
 package dev.ordo.broker;
 
+import dev.ordo.broker.cluster.Census;
+import dev.ordo.broker.cluster.Health;
 import dev.ordo.broker.cluster.LocalReplicas;
+import dev.ordo.broker.meters.Buckets;
+import dev.ordo.broker.meters.ClusterMeters;
+import dev.ordo.broker.meters.JvmMeters;
 import dev.ordo.raft.DamagedPart;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
+import dev.ordo.raft.peer.PeerNetwork;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
-import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import java.io.File;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -26,17 +29,19 @@ final class BrokerMeters implements RaftHost.Events {
     private final Counter elections;
     private final Counter truncations;
 
+    /** Make it before any other meter of the registry, which it configures. */
     BrokerMeters(MeterRegistry registry, Consumer<Throwable> failed) {
         this.registry = registry;
         this.failed = failed;
-        new JvmMemoryMetrics().bindTo(registry);
-        new JvmThreadMetrics().bindTo(registry);
-        new ProcessorMetrics().bindTo(registry);
-        new UptimeMetrics().bindTo(registry);
+        registry.config().meterFilter(new Buckets());
+        JvmMeters.register(registry);
         journalWrites = Timer.builder("ordo.journal.write")
                 .description("A write to the journal, with its fsync")
                 .register(registry);
-        journalBytes = Counter.builder("ordo.journal.written").baseUnit("bytes").register(registry);
+        journalBytes = Counter.builder("ordo.journal.written")
+                .description("Bytes written to the journal")
+                .baseUnit("bytes")
+                .register(registry);
         copiedRecords = Counter.builder("ordo.copied.records")
                 .description("Records copied from a peer's shard log to catch up or to repair damage")
                 .register(registry);
@@ -70,7 +75,10 @@ final class BrokerMeters implements RaftHost.Events {
     }
 
     void watch(RaftHost host, LocalReplicas replicas) {
-        Gauge.builder("ordo.journal.size", host::journalBytes).baseUnit("bytes").register(registry);
+        Gauge.builder("ordo.journal.size", host::journalBytes)
+                .description("Disk space that the journal takes")
+                .baseUnit("bytes")
+                .register(registry);
         Gauge.builder(
                         "ordo.log.size",
                         () -> replicas.groups()
@@ -103,6 +111,26 @@ final class BrokerMeters implements RaftHost.Events {
                 .register(registry);
         Gauge.builder("ordo.damage.closed.replicas", host::replicasAwaitingRepair)
                 .description("Replicas here that stay closed until a peer supplies a checkpoint")
+                .register(registry);
+    }
+
+    void watch(BrokerConfig config, String version, PeerNetwork network, Census census, Health health) {
+        ClusterMeters.register(health, registry);
+        Gauge.builder("ordo.broker.info", () -> 1)
+                .description("Which broker this is")
+                .tags("broker", Integer.toString(config.id()), "rack", config.rack(), "version", version)
+                .register(registry);
+        Gauge.builder("ordo.idempotency.keys", census::keysHeld)
+                .description("Idempotency keys that the replicas on this broker hold")
+                .register(registry);
+        File data = config.data().toFile();
+        Gauge.builder("ordo.disk.free", data::getUsableSpace)
+                .description("Free space of the data directory's file system")
+                .baseUnit("bytes")
+                .register(registry);
+        Gauge.builder("ordo.disk.size", data::getTotalSpace)
+                .description("Size of the data directory's file system")
+                .baseUnit("bytes")
                 .register(registry);
     }
 

@@ -1,46 +1,82 @@
 package dev.ordo.broker.cluster;
 
+import dev.ordo.broker.cluster.BrokerReport.Held;
+import dev.ordo.broker.cluster.BrokerReport.Vitals;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.Topic;
+import dev.ordo.protocol.Json;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.TopicDescription;
-import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.ReplicaId;
 import dev.ordo.raft.peer.Payload;
 import dev.ordo.raft.peer.PeerNetwork;
 import dev.ordo.raft.peer.Service;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Asks every broker which groups it leads. Leaders change too often, and too independently of the metadata group, to be
+ * Asks every broker how it is, and which groups it leads. Leaders change too often, and too independently of the metadata group, to be
  * kept there. So does the number of idempotency keys that a broker holds.
  */
 public final class Census {
     private static final int TIMEOUT_MILLIS = 1_000;
-    private static final byte LEADERS = 0;
+    private static final byte REPORT = 0;
     private static final byte KEYS = 1;
 
-    /**
-     * What the brokers that answered said.
-     *
-     * @param laggardsByLeader for the number of each replica that leads, how many of its followers are not keeping up
-     */
-    record Result(Map<Integer, Integer> laggardsByLeader) {
+    /** What the brokers that answered said. */
+    static final class Result {
+        private final SortedMap<Integer, BrokerReport> reports;
+        private final Map<Integer, Held> byNumber = new HashMap<>();
+
+        Result(Map<Integer, BrokerReport> byBroker) {
+            reports = new TreeMap<>(byBroker);
+            reports.values().forEach(report -> report.replicas().forEach(held -> byNumber.put(held.number(), held)));
+        }
+
+        SortedMap<Integer, BrokerReport> reports() {
+            return reports;
+        }
+
         Optional<ReplicaId> leaderOf(List<ReplicaId> group) {
             return group.stream()
-                    .filter(replica -> laggardsByLeader.containsKey(replica.number()))
+                    .filter(replica -> held(replica).filter(Held::leads).isPresent())
                     .findFirst();
         }
 
         boolean hasLaggards(List<ReplicaId> group) {
-            return group.stream().anyMatch(replica -> laggardsByLeader.getOrDefault(replica.number(), 0) > 0);
+            return !laggardsOf(group).isEmpty();
+        }
+
+        /** By the word of the group's leader; none if it has no leader. */
+        List<ReplicaId> laggardsOf(List<ReplicaId> group) {
+            List<Integer> numbers =
+                    leaderOf(group).flatMap(this::held).map(Held::laggards).orElse(List.of());
+            return group.stream()
+                    .filter(replica -> numbers.contains(replica.number()))
+                    .toList();
+        }
+
+        /** 0 for a replica that is not open, or whose broker did not answer. */
+        long nextOffsetOf(ReplicaId replica) {
+            return held(replica).map(Held::nextOffset).orElse(0L);
+        }
+
+        boolean isDamaged(ReplicaId replica) {
+            return held(replica).filter(Held::damaged).isPresent();
+        }
+
+        private Optional<Held> held(ReplicaId replica) {
+            return Optional.ofNullable(byNumber.get(replica.number()));
         }
 
         TopicDescription describe(Topic topic) {
@@ -82,6 +118,7 @@ public final class Census {
     private final LocalReplicas replicas;
     private final PeerNetwork network;
     private volatile HeldKeys keysHere = HeldKeys.NONE;
+    private volatile Supplier<Vitals> vitals = () -> Vitals.STARTING;
 
     public Census(int brokerId, MetadataGroup metadata, LocalReplicas replicas, PeerNetwork network) {
         this.brokerId = brokerId;
@@ -92,9 +129,23 @@ public final class Census {
             if (request.readByte() == KEYS) {
                 reply.accept(keysHere::writeTo);
             } else {
-                report().thenAccept(report -> reply.accept(out -> out.writeBytes(report)));
+                CompletableFuture.runAsync(() -> reply.accept(Payload.of(Json.write(report()))));
             }
         });
+    }
+
+    /** How many idempotency keys the replicas on this broker hold. */
+    public int keysHeld() {
+        return keysHere.total();
+    }
+
+    int brokerId() {
+        return brokerId;
+    }
+
+    /** Sets what this broker says of itself. */
+    void tells(Supplier<Vitals> own) {
+        vitals = own;
     }
 
     /** Sets what this broker tells the others. */
@@ -113,33 +164,30 @@ public final class Census {
 
     /** Never fails: a broker that does not answer within a second leads nothing. */
     CompletableFuture<Result> take() {
-        Map<Integer, Integer> laggards = new ConcurrentHashMap<>();
-        CompletableFuture<?>[] reports = metadata.known().members().stream()
-                .map(member -> reportOf(member).thenAccept(report -> {
-                    while (report.hasRemaining()) {
-                        laggards.put(report.getInt(), report.getInt());
-                    }
-                }))
+        Map<Integer, BrokerReport> reports = new ConcurrentHashMap<>();
+        CompletableFuture<?>[] answers = metadata.known().members().stream()
+                .map(member -> reportOf(member.id()).thenAccept(report -> reports.put(member.id(), report)))
                 .toArray(CompletableFuture[]::new);
-        return CompletableFuture.allOf(reports).handle((all, unanswered) -> new Result(laggards));
+        return CompletableFuture.allOf(answers).handle((all, unanswered) -> new Result(reports));
     }
 
-    private CompletableFuture<ByteBuffer> reportOf(Member member) {
-        return member.id() == brokerId ? report() : ask(member.id(), LEADERS);
+    private CompletableFuture<BrokerReport> reportOf(int broker) {
+        return broker == brokerId
+                ? CompletableFuture.supplyAsync(this::report)
+                : ask(broker, REPORT).thenApplyAsync(BrokerReport::readFrom);
     }
 
     private CompletableFuture<ByteBuffer> ask(int broker, byte question) {
         return network.ask(broker, Service.CENSUS, Payload.of(new byte[] {question}), TIMEOUT_MILLIS);
     }
 
-    private CompletableFuture<ByteBuffer> report() {
-        return CompletableFuture.supplyAsync(() -> {
-            List<RaftGroup<?>> led =
-                    replicas.groups().filter(RaftGroup::isLeader).toList();
-            ByteBuffer report = ByteBuffer.allocate(led.size() * 2 * Integer.BYTES);
-            led.forEach(group -> report.putInt(group.spec().self().number())
-                    .putInt(group.laggards().size()));
-            return report.flip();
-        });
+    /** Takes the groups' locks, so it is not for an event loop. */
+    private BrokerReport report() {
+        List<Integer> unreachable = metadata.known().members().stream()
+                .map(Member::id)
+                .filter(broker -> !isUp(broker))
+                .toList();
+        return new BrokerReport(
+                vitals.get(), unreachable, replicas.groups().map(Held::of).toList());
     }
 }

@@ -4,34 +4,41 @@ import dev.ordo.broker.core.Cluster;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
-import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.protocol.BrokerStatus;
 import dev.ordo.protocol.ClusterStatus;
-import dev.ordo.protocol.LogId;
+import dev.ordo.protocol.ClusterStatus.Verdict;
+import dev.ordo.protocol.Traffic;
 import dev.ordo.raft.RaftHost;
-import dev.ordo.raft.ReplicaId;
 import dev.ordo.raft.peer.ClusterIdentity;
 import dev.ordo.raft.peer.Formation;
 import dev.ordo.raft.peer.PeerNetwork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The cluster's state in words, from what this broker can see. It needs no quorum. */
+/** The cluster's state, from what this broker can see. It needs no quorum. */
 public final class Health implements Cluster {
-    private static final int NAMED_SHARDS = 5;
+    /** A status, and two more things that gauges show: {@code ownLag} is the records that the replicas here lack. */
+    public record Reading(ClusterStatus status, boolean metadataHasLeader, long ownLag) {}
+
+    private static final int MAX_PEER_PROBLEMS = 5;
 
     private final Formation formation;
     private final PeerNetwork network;
-    private final RaftHost host;
     private final MetadataGroup metadata;
     private final Census census;
     private final BooleanSupplier ready;
+    private volatile @Nullable Reading latest;
 
     public Health(
             Formation formation,
@@ -40,12 +47,28 @@ public final class Health implements Cluster {
             MetadataGroup metadata,
             Census census,
             BooleanSupplier ready) {
+        this(formation, network, host, metadata, census, ready, () -> Traffic.NONE);
+    }
+
+    public Health(
+            Formation formation,
+            PeerNetwork network,
+            RaftHost host,
+            MetadataGroup metadata,
+            Census census,
+            BooleanSupplier ready,
+            Supplier<Traffic> traffic) {
         this.formation = formation;
         this.network = network;
-        this.host = host;
         this.metadata = metadata;
         this.census = census;
         this.ready = ready;
+        census.tells(() -> new BrokerReport.Vitals(
+                ready.getAsBoolean(),
+                host.isLowOnDisk(census.brokerId()),
+                false,
+                host.replicasAwaitingRepair(),
+                traffic.get()));
     }
 
     static BrokerStatus statusOf(Member member, boolean up) {
@@ -64,65 +87,68 @@ public final class Health implements Cluster {
 
     @Override
     public CompletableFuture<ClusterStatus> status() {
+        return status(topic -> true);
+    }
+
+    public CompletableFuture<ClusterStatus> status(Predicate<String> visible) {
         Metadata known = metadata.known();
-        return census.take().thenApply(leaders -> {
-            List<String> problems = problems(known, leaders);
-            List<BrokerStatus> brokers = known.members().stream()
-                    .map(member -> statusOf(member, census.isUp(member.id())))
-                    .toList();
-            return new ClusterStatus(clusterId().orElse(null), problems.isEmpty(), problems, brokers);
+        return census.take().thenApplyAsync(result -> {
+            Reading reading = read(known, result, visible);
+            latest = reading;
+            return reading.status();
         });
     }
 
-    private List<String> problems(Metadata known, Census.Result leaders) {
-        List<String> problems = new ArrayList<>(network.refusals());
-        problems.addAll(formation.awaited());
-        for (Member member : known.members()) {
-            if (!census.isUp(member.id())) {
-                problems.add("Broker %d is down".formatted(member.id()));
-            } else if (host.isLowOnDisk(member.id())) {
-                problems.add("Broker %d is low on disk space".formatted(member.id()));
-            } else if (member.url().isEmpty()) {
-                problems.add("Broker %d is starting".formatted(member.id()));
-            }
-        }
-        List<ReplicaId> holders = known.lineup().voters();
-        if (leaders.leaderOf(holders).isEmpty()) {
-            problems.add("The metadata has no leader, so topics cannot be created or deleted");
-        } else if (leaders.hasLaggards(holders)) {
-            problems.add("The metadata has a replica that is down or behind");
-        }
-        shards(known, "lost with the disks of their brokers", known::isLost).ifPresent(problems::add);
-        shards(
-                        known,
-                        "with no leader",
-                        shard -> !known.isLost(shard)
-                                && leaders.leaderOf(shard.replicas()).isEmpty())
-                .ifPresent(problems::add);
-        shards(known, "with a replica that is down or behind", shard -> leaders.hasLaggards(shard.replicas()))
-                .ifPresent(problems::add);
-        return problems;
+    /** What the last {@link #status} found. A scrape of the metrics asks for one first. */
+    public Optional<Reading> latest() {
+        return Optional.ofNullable(latest);
     }
 
-    /** As in "7 shards with no leader: orders/0, orders/3, ...". */
-    private static Optional<String> shards(Metadata known, String trouble, Predicate<Shard> affected) {
-        List<String> names = new ArrayList<>();
+    private Reading read(Metadata known, Census.Result result, Predicate<String> visible) {
+        SortedMap<Integer, Boolean> up = new TreeMap<>();
+        List<BrokerStatus> brokers = new ArrayList<>();
+        for (Member member : known.members()) {
+            boolean isUp = census.isUp(member.id());
+            up.put(member.id(), isUp);
+            brokers.add(withReport(statusOf(member, isUp), result.reports().get(member.id())));
+        }
+        Diagnosis diagnosis =
+                new Diagnosis(census.brokerId(), up, known.lineup().voters(), groupsOf(known), result);
+        List<String> problems = Stream.concat(
+                        Stream.concat(network.refusals().stream(), formation.awaited().stream())
+                                .limit(MAX_PEER_PROBLEMS),
+                        diagnosis.problems(visible).stream())
+                .toList();
+        Verdict verdict = diagnosis.verdict(!problems.isEmpty());
+        ClusterStatus status = new ClusterStatus(
+                clusterId().orElse(null), verdict == Verdict.HEALTHY, verdict, problems, brokers, diagnosis.shards());
+        return new Reading(status, diagnosis.metadataHasLeader(), diagnosis.ownLag());
+    }
+
+    private static BrokerStatus withReport(BrokerStatus broker, @Nullable BrokerReport report) {
+        if (report == null) {
+            return broker;
+        }
+        return new BrokerStatus(
+                broker.id(),
+                broker.url(),
+                broker.state(),
+                broker.version(),
+                broker.rack(),
+                report.replicas().size(),
+                (int) report.replicas().stream()
+                        .filter(BrokerReport.Held::leads)
+                        .count(),
+                report.vitals().traffic());
+    }
+
+    private static List<Diagnosis.Group> groupsOf(Metadata known) {
+        List<Diagnosis.Group> groups = new ArrayList<>();
         for (Topic topic : known.topics()) {
-            topic.raftGroups().forEach((shard, placed) -> {
-                if (affected.test(placed)) {
-                    names.add(topic.name() + "/" + (shard == LogId.COORDINATOR ? "groups" : shard));
-                }
-            });
+            topic.raftGroups()
+                    .forEach((index, placed) -> groups.add(
+                            new Diagnosis.Group(topic.name(), index, placed.replicas(), known.isLost(placed))));
         }
-        if (names.isEmpty()) {
-            return Optional.empty();
-        }
-        return Optional.of("%d %s %s: %s%s"
-                .formatted(
-                        names.size(),
-                        names.size() == 1 ? "shard" : "shards",
-                        trouble,
-                        String.join(", ", names.subList(0, Math.min(NAMED_SHARDS, names.size()))),
-                        names.size() > NAMED_SHARDS ? ", ..." : ""));
+        return groups;
     }
 }

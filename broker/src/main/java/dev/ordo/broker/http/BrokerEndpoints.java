@@ -15,10 +15,12 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 
 /** The endpoints that are about the broker rather than a topic. */
 final class BrokerEndpoints {
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+    private static final int STATUS_PATIENCE_MILLIS = 500;
 
     private final Loop loop;
     private final int brokerId;
@@ -48,9 +50,12 @@ final class BrokerEndpoints {
         return new Deadline(loop).await(cluster.status()).map(status -> Response.json(200, status));
     }
 
+    /** The cluster's gauges show the latest status. If a peer holds a new one up, the one before will do. */
     Future<Response> metrics() {
-        return loop.workers()
-                .executeBlocking(() -> new Response(200, PROMETHEUS_TEXT, Buffer.buffer(meters.scrape())), false);
+        return Future.fromCompletionStage(cluster.status(), loop.context())
+                .timeout(STATUS_PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+                .transform(refreshed -> loop.workers().executeBlocking(meters::scrape, false))
+                .map(text -> new Response(200, PROMETHEUS_TEXT, Buffer.buffer(text)));
     }
 
     Future<Response> stream(Exchange exchange) {

@@ -13,7 +13,9 @@ enum ServerSetting {
     ID("N", "This broker's number in its cluster. Default: 1."),
     LISTEN("HOST:PORT", "Where clients connect. Default: 127.0.0.1:7400."),
     PEER_LISTEN("HOST:PORT", "Where other brokers connect. Default: 127.0.0.1:7500."),
-    PEERS("HOST:PORT,...", "The founding brokers' peer addresses. Default: a cluster of one."),
+    PEERS(
+            "HOST:PORT,...",
+            "The founders' peer addresses. A broker that is not among them joins. Default: a cluster of one."),
     ADVERTISE("URL", "How clients reach this broker, if not at --listen."),
     PEER_ADVERTISE("HOST:PORT", "How other brokers reach this one, if not at --peer-listen."),
     RACK("NAME", "This broker's rack or zone. A shard's replicas spread over racks."),
