@@ -25,7 +25,7 @@ final class JournalEntries implements LogStorage {
         void failed(Throwable cause);
     }
 
-    private static final byte DATA = 1;
+    static final byte DATA = 1;
     private static final byte CONFIGURATION = 2;
 
     private final GroupLog log;

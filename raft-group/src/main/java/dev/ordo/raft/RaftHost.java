@@ -45,6 +45,9 @@ public final class RaftHost implements AutoCloseable {
 
         void becameLeader();
 
+        /** An entry that this broker proposed as that group's leader has been committed and applied. */
+        default void committed(GroupSpec group) {}
+
         /** A replica dropped entries that a new leader did not have. */
         void truncated();
 
@@ -221,6 +224,11 @@ public final class RaftHost implements AutoCloseable {
         return journalLag.isFull();
     }
 
+    /** Whether a write to the journal here is taking seconds. */
+    public boolean hasStalledDisk() {
+        return journalLag.isStalled();
+    }
+
     public boolean isLowOnDisk(int brokerId) {
         return conditions.isLowOnDisk(brokerId);
     }
@@ -337,6 +345,7 @@ public final class RaftHost implements AutoCloseable {
         @Override
         public void appliedOwn(long index, int bytes) {
             journalLag.applied(group.entries(), index, bytes);
+            events.committed(group.spec());
         }
 
         @Override

@@ -105,8 +105,8 @@ public final class Caretaker implements AutoCloseable {
     private void catchUp() {
         ownEntry()
                 .filter(own -> !isAnnounced(own))
-                .map(own -> metadata.propose(
-                        new Change.Announce(new Member(own.replica(), own.directoryId(), url, version))))
+                .map(own ->
+                        metadata.propose(new Change.Announce(own.replica(), new Member.Profile(url, version, "", 3))))
                 .orElseGet(() -> CompletableFuture.completedFuture(null))
                 .thenCompose(done -> CompletableFuture.allOf(replicas.groups()
                         .filter(group -> !caughtUp.contains(group))
@@ -160,7 +160,9 @@ public final class Caretaker implements AutoCloseable {
 
     private void takeBack(PeerNetwork.Applicant applicant) {
         Member old = metadata.known().member(applicant.brokerId());
-        if (old != null && !old.directoryId().equals(applicant.directoryId()) && !network.isUp(old.id())) {
+        if (old == null) {
+            metadata.propose(new Change.Join(applicant.brokerId(), applicant.directoryId()));
+        } else if (!old.directoryId().equals(applicant.directoryId()) && !network.isUp(old.id())) {
             metadata.propose(new Change.Reincarnate(old.id(), old.incarnation(), applicant.directoryId()));
         }
     }

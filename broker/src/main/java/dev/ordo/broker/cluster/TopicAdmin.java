@@ -83,9 +83,14 @@ public final class TopicAdmin implements Topics, AutoCloseable {
 
     @Override
     public CompletableFuture<TopicPage> list(@Nullable String cursor, int limit) {
+        return list(cursor, limit, "");
+    }
+
+    @Override
+    public CompletableFuture<TopicPage> list(@Nullable String cursor, int limit, String prefix) {
         return run(deadline -> {
             List<Topic> rest = confirmed(deadline).topics().stream()
-                    .filter(topic -> !topic.deleting())
+                    .filter(topic -> !topic.deleting() && topic.name().startsWith(prefix))
                     .filter(topic -> cursor == null || topic.name().compareToIgnoreCase(cursor) > 0)
                     .toList();
             Census.Result leaders = census.take().join();
@@ -123,15 +128,16 @@ public final class TopicAdmin implements Topics, AutoCloseable {
     @Override
     public CompletableFuture<TopicDescription> alter(String name, TopicPatch patch) {
         return run(deadline -> {
-            Topic topic = confirmed(deadline).live(TopicNames.check(name));
+            Metadata cluster = confirmed(deadline);
+            Topic topic = cluster.live(TopicNames.check(name));
             // Each round merges with the latest settings, so patches of different fields never undo each other.
             while (topic != null) {
-                LiveSettings wanted = topic.patched(patch);
+                LiveSettings wanted = topic.patched(patch, cluster);
                 if (wanted.isLike(topic.settings())) {
                     return census.take().join().describe(topic);
                 }
                 UUID id = topic.id();
-                Metadata cluster = change(new Change.Alter(id, wanted), deadline);
+                cluster = change(new Change.Alter(id, wanted), deadline);
                 topic = isLive(id, cluster) ? cluster.topic(id) : null;
             }
             throw notFound(name);
@@ -195,7 +201,7 @@ public final class TopicAdmin implements Topics, AutoCloseable {
         Set<Integer> left = ConcurrentHashMap.newKeySet();
         // A lost shard will never answer, and never acknowledge anything either.
         groups.forEach((shard, placed) -> {
-            if (!metadata.known().isLost(placed)) {
+            if (!metadata.known().mayBeLost(placed)) {
                 left.add(shard);
             }
         });

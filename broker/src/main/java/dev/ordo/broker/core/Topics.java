@@ -22,6 +22,11 @@ public interface Topics {
 
     CompletableFuture<TopicPage> list(@Nullable String cursor, int limit);
 
+    /** Only the topics whose names start with the prefix. */
+    default CompletableFuture<TopicPage> list(@Nullable String cursor, int limit, String prefix) {
+        return list(cursor, limit);
+    }
+
     /** Changes a topic's settings, all or none. Its shards take them up a moment later. */
     CompletableFuture<TopicDescription> alter(String name, TopicPatch patch);
 

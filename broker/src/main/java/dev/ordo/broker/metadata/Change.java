@@ -2,6 +2,10 @@ package dev.ordo.broker.metadata;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.ordo.protocol.LogId;
+import dev.ordo.raft.ReplicaId;
+import dev.ordo.raft.peer.ClusterIdentity;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.IntPredicate;
 
@@ -12,22 +16,47 @@ import java.util.function.IntPredicate;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "change")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Change.Announce.class, name = "announce"),
+    @JsonSubTypes.Type(value = Change.Join.class, name = "join"),
     @JsonSubTypes.Type(value = Change.Reincarnate.class, name = "reincarnate"),
     @JsonSubTypes.Type(value = Change.Create.class, name = "create"),
     @JsonSubTypes.Type(value = Change.Alter.class, name = "alter"),
     @JsonSubTypes.Type(value = Change.AddCoordinator.class, name = "add_coordinator"),
     @JsonSubTypes.Type(value = Change.BeginDelete.class, name = "begin_delete"),
-    @JsonSubTypes.Type(value = Change.FinishDelete.class, name = "finish_delete")
+    @JsonSubTypes.Type(value = Change.FinishDelete.class, name = "finish_delete"),
+    @JsonSubTypes.Type(value = Change.SetState.class, name = "set_state"),
+    @JsonSubTypes.Type(value = Change.Retire.class, name = "retire"),
+    @JsonSubTypes.Type(value = Change.SetRebalancing.class, name = "set_rebalancing"),
+    @JsonSubTypes.Type(value = Change.Relocate.class, name = "relocate"),
+    @JsonSubTypes.Type(value = Change.FinishMove.class, name = "finish_move")
 })
 public sealed interface Change {
     Metadata applyTo(Metadata metadata);
 
-    /** A broker has started. */
-    record Announce(Member member) implements Change {
+    /** A broker has started. If it is new to the cluster, or to its rack, replicas and leaders are spread anew. */
+    record Announce(ReplicaId replica, Member.Profile profile) implements Change {
         @Override
         public Metadata applyTo(Metadata metadata) {
-            Member known = metadata.member(member.id());
-            return known != null && known.replica().equals(member.replica()) ? metadata.with(member) : metadata;
+            Member known = metadata.member(replica.broker());
+            if (known == null
+                    || !known.replica().equals(replica)
+                    || known.profile().equals(profile)) {
+                return metadata;
+            }
+            Metadata next = metadata.with(known.with(profile));
+            boolean joined = !known.hasAnnounced() && known.incarnation() != ClusterIdentity.FIRST_INCARNATION;
+            return joined || !known.rack().equals(profile.rack())
+                    ? next.with(next.rebalancing().withAsked(true))
+                    : next;
+        }
+    }
+
+    /** A new broker has asked to be let in. Void if its id is or ever was in use. */
+    record Join(int brokerId, UUID directoryId) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            boolean unused = metadata.member(brokerId) == null
+                    && !metadata.decommissioned().contains(brokerId);
+            return unused ? metadata.join(brokerId, directoryId) : metadata;
         }
     }
 
@@ -58,9 +87,12 @@ public sealed interface Change {
         @Override
         public Metadata applyTo(Metadata metadata) {
             Topic topic = metadata.topic(topicId);
-            return topic != null && topic.settings().revision() + 1 == settings.revision()
-                    ? metadata.with(topic.withSettings(settings), 0)
-                    : metadata;
+            if (topic == null
+                    || topic.settings().revision() + 1 != settings.revision()
+                    || settings.replicas() > metadata.hosts().size()) {
+                return metadata;
+            }
+            return metadata.with(topic.withSettings(settings), settings.replicas() == topic.replicas() ? 0 : 1);
         }
     }
 
@@ -100,6 +132,68 @@ public sealed interface Change {
         public Metadata applyTo(Metadata metadata) {
             Topic topic = metadata.topic(topicId);
             return topic == null ? metadata : metadata.without(topic);
+        }
+    }
+
+    /**
+     * Drains a broker, starts to decommission it, or undoes either.
+     *
+     * @param asOf the {@linkplain Metadata#nextReplicaNumber next replica number} of the metadata in which that was safe
+     */
+    record SetState(int brokerId, Member.State state, int asOf) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            Member member = metadata.member(brokerId);
+            if (member == null || asOf != metadata.nextReplicaNumber()) {
+                return metadata;
+            }
+            Metadata next = metadata.with(member.with(state));
+            return next.hosts().size() == metadata.hosts().size()
+                    ? next
+                    : next.with(next.rebalancing().withAsked(true));
+        }
+    }
+
+    /** Ends a decommission. Void while any group may still count on the broker. */
+    record Retire(int brokerId) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            Member member = metadata.member(brokerId);
+            return member != null && isDue(member, metadata) ? metadata.without(member) : metadata;
+        }
+
+        static boolean isDue(Member member, Metadata metadata) {
+            return member.state() == Member.State.DECOMMISSIONING
+                    && metadata.groups().stream()
+                            .flatMap(group -> group.shard().holders().stream())
+                            .noneMatch(replica -> replica.broker() == member.id());
+        }
+    }
+
+    /** Asks for a rebalance, or ends one. Void like a {@link SetState}. */
+    record SetRebalancing(Rebalancing rebalancing, int asOf) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            return asOf == metadata.nextReplicaNumber() ? metadata.with(rebalancing) : metadata;
+        }
+    }
+
+    /** Starts moves, turns some that are under way, or picks other leaders. Void like a {@link SetState}. */
+    record Relocate(List<Relocation> relocations, int asOf) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            return asOf == metadata.nextReplicaNumber() ? metadata.relocate(relocations) : metadata;
+        }
+    }
+
+    /** The group's leader has committed the lineup of that revision, so the other replicas can be deleted. */
+    record FinishMove(LogId log, int revision) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            Shard shard = metadata.placementOf(log);
+            return shard != null && shard.move() != null && shard.revision() == revision
+                    ? metadata.with(log, shard.arrived())
+                    : metadata;
         }
     }
 }

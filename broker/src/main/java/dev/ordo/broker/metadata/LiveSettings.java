@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
  * The settings that can change while a topic lives.
  *
  * @param revision counts the changes, so that older settings never pass for newer ones
+ * @param replicas how many each of its Raft groups should have. Moves bring them there
  */
-public record LiveSettings(int revision, BatchSettings batch, Retention retention, Duration idempotencyWindow) {
+public record LiveSettings(
+        int revision, int replicas, BatchSettings batch, Retention retention, Duration idempotencyWindow) {
+    private static final int DEFAULT_REPLICAS = 3;
     private static final BatchSettings DEFAULT_BATCH = new BatchSettings(0, 100_000, 1 << 20);
     private static final Duration DEFAULT_WINDOW = Duration.ofMinutes(5);
 
@@ -28,8 +31,19 @@ public record LiveSettings(int revision, BatchSettings batch, Retention retentio
     private static final Duration MAX_WINDOW = Duration.ofDays(30);
     private static final Duration MAX_AGE = Duration.ofDays(36_500);
 
+    /** The replicas that were asked for, or the default. Throws {@code invalid_request} if there are too few brokers. */
+    static int replicasFor(TopicSettings asked, Metadata cluster) {
+        int brokers = cluster.hosts().size();
+        int replicas = requireNonNullElse(asked.replicas(), Math.min(DEFAULT_REPLICAS, brokers));
+        if (replicas < 1 || replicas > brokers) {
+            throw ProblemException.invalid(
+                    "'replicas' must be from 1 to %d, the number of brokers, not %d".formatted(brokers, replicas));
+        }
+        return replicas;
+    }
+
     /** Fills in the defaults. Throws {@code invalid_request} for a value that is out of range. */
-    static LiveSettings of(int revision, TopicSettings asked) {
+    static LiveSettings of(int revision, int replicas, TopicSettings asked) {
         TopicSettings.Batch batch = requireNonNullElse(asked.batch(), new TopicSettings.Batch(null, null, null));
         Retention retention = requireNonNullElse(asked.retention(), Retention.NONE);
         checkRange("batch.linger_ms", batch.lingerMs(), 0, MAX_LINGER_MILLIS, String::valueOf);
@@ -43,6 +57,7 @@ public record LiveSettings(int revision, BatchSettings batch, Retention retentio
         checkRange("retention.max_age", retention.maxAge(), Duration.ofMillis(1), MAX_AGE, Units::formatDuration);
         return new LiveSettings(
                 revision,
+                replicas,
                 new BatchSettings(
                         requireNonNullElse(batch.lingerMs(), DEFAULT_BATCH.lingerMs()),
                         requireNonNullElse(batch.maxRecords(), DEFAULT_BATCH.maxRecords()),
@@ -53,7 +68,11 @@ public record LiveSettings(int revision, BatchSettings batch, Retention retentio
 
     /** Whether the two differ by their revisions at most. */
     public boolean isLike(LiveSettings other) {
-        return other.equals(new LiveSettings(other.revision, batch, retention, idempotencyWindow));
+        return other.equals(new LiveSettings(other.revision, replicas, batch, retention, idempotencyWindow));
+    }
+
+    LiveSettings withReplicas(int changed) {
+        return new LiveSettings(revision, changed, batch, retention, idempotencyWindow);
     }
 
     static <T extends Comparable<T>> void checkRange(

@@ -2,14 +2,11 @@ package dev.ordo.broker.metadata;
 
 import dev.ordo.raft.StateMachine;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** The metadata group's state machine. */
 final class MetadataState implements StateMachine<Metadata> {
     private static final StoredJson FORMAT = new StoredJson("the cluster's metadata", 1);
-
-    private record Saved(List<Member> members, List<Topic> topics, int nextReplicaNumber) {}
 
     private final Consumer<Metadata> publish;
     private Metadata metadata;
@@ -30,13 +27,12 @@ final class MetadataState implements StateMachine<Metadata> {
 
     @Override
     public byte[] save() {
-        return encode(new Saved(metadata.members(), metadata.topics(), metadata.nextReplicaNumber()));
+        return encode(metadata.contents());
     }
 
     @Override
     public void restore(byte[] state) {
-        Saved saved = FORMAT.decode(ByteBuffer.wrap(state), Saved.class);
-        become(new Metadata(saved.members(), saved.topics(), saved.nextReplicaNumber()));
+        become(new Metadata(FORMAT.decode(ByteBuffer.wrap(state), Metadata.Contents.class)));
     }
 
     private Metadata become(Metadata next) {

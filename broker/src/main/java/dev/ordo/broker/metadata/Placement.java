@@ -10,10 +10,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /**
  * Spreads a new topic's replicas and leaders evenly: within the topic first, since one topic may carry all the load, and
- * then over the cluster.
+ * then over the cluster. Before either, a shard's replicas go to different racks.
  */
 final class Placement {
     /** Each replica costs five threads and some memory, even when idle. */
@@ -44,18 +45,18 @@ final class Placement {
         cluster.members().forEach(member -> loads.put(member.id(), new Load(member)));
         for (Topic topic : cluster.topics()) {
             for (Shard shard : topic.raftGroups().values()) {
-                load(shard.replicas().get(0)).leaders++;
-                shard.replicas().forEach(replica -> load(replica).replicas++);
+                load(shard.wanted().get(0)).leaders++;
+                shard.wanted().forEach(replica -> load(replica).replicas++);
             }
         }
     }
 
-    /** Brokers that are down get replicas only if too few are up. */
+    /** Brokers that are drained get replicas only if too few others are up, and those that are down if too few are up at all. */
     List<Shard> place(int shards, int replicas, IntPredicate isUp) {
         List<Load> ring = new ArrayList<>(loads.values());
-        if (ring.stream().filter(load -> isUp.test(load.broker.id())).count() >= replicas) {
-            ring.removeIf(load -> !isUp.test(load.broker.id()));
-        }
+        ring.removeIf(load -> !load.broker.takesReplicas());
+        narrow(ring, replicas, broker -> isUp.test(broker.id()));
+        narrow(ring, replicas, broker -> broker.state() == Member.State.ACTIVE);
         ring.sort(Comparator.<Load>comparingInt(load -> load.leaders)
                 .thenComparingInt(load -> load.replicas)
                 .thenComparingInt(load -> load.broker.id()));
@@ -69,7 +70,10 @@ final class Placement {
             while (group.size() < replicas) {
                 group.add(ring.stream()
                         .filter(load -> !group.contains(load))
-                        .min(Comparator.<Load>comparingInt(load -> load.newReplicas)
+                        .min(Comparator.<Load>comparingLong(load -> group.stream()
+                                        .filter(other -> other.broker.sharesRackWith(load.broker))
+                                        .count())
+                                .thenComparingInt(load -> load.newReplicas)
                                 .thenComparingInt(load -> load.replicas)
                                 .thenComparingInt(load -> Math.floorMod(ring.indexOf(load) - leader, ring.size())))
                         .orElseThrow()
@@ -80,6 +84,12 @@ final class Placement {
                 .map(group ->
                         Shard.foundedOn(group.stream().map(this::replicaOn).toList()))
                 .toList();
+    }
+
+    private static void narrow(List<Load> ring, int needed, Predicate<Member> preferred) {
+        if (ring.stream().filter(load -> preferred.test(load.broker)).count() >= needed) {
+            ring.removeIf(load -> !preferred.test(load.broker));
+        }
     }
 
     private ReplicaId replicaOn(Load load) {

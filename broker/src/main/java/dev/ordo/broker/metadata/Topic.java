@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,22 +61,17 @@ public record Topic(
     }
 
     public int replicas() {
-        return shards.get(0).replicas().size();
+        return settings.replicas();
     }
 
     /** The settings that a patch asks for, as the next revision. Throws {@code invalid_request} if they cannot be had. */
-    public LiveSettings patched(TopicPatch patch) {
+    public LiveSettings patched(TopicPatch patch, Metadata cluster) {
         TopicSettings asked = patch.applyTo(asRequest());
         if (asked.ordering() != ordering || !Integer.valueOf(shards.size()).equals(asked.shards())) {
             throw ProblemException.invalid("'ordering' and 'shards' are fixed when a topic is created, because they"
                     + " decide its order; leave them out, or create another topic");
         }
-        if (!Integer.valueOf(replicas()).equals(asked.replicas())) {
-            throw ProblemException.invalid(
-                    "'replicas' cannot be changed, and stays %d; leave it out, or create another topic"
-                            .formatted(replicas()));
-        }
-        return LiveSettings.of(settings.revision() + 1, asked);
+        return LiveSettings.of(settings.revision() + 1, LiveSettings.replicasFor(asked, cluster), asked);
     }
 
     /** The request that would create a topic just like this one. */
@@ -90,6 +86,10 @@ public record Topic(
                 settings.idempotencyWindow());
     }
 
+    Topic withId(UUID changed) {
+        return new Topic(changed, name, ordering, settings, shards, sequencer, coordinator, deleting);
+    }
+
     Topic withSettings(LiveSettings changed) {
         return new Topic(id, name, ordering, changed, shards, sequencer, coordinator, deleting);
     }
@@ -98,16 +98,18 @@ public record Topic(
         return new Topic(id, name, ordering, settings, shards, sequencer, placed, deleting);
     }
 
-    Topic withEachMoved(UnaryOperator<Shard> move) {
-        List<Shard> moved = shards.stream().map(move).toList();
+    Topic withEachMoved(BiFunction<Integer, Shard, Shard> move) {
+        List<Shard> moved = IntStream.range(0, shards.size())
+                .mapToObj(index -> move.apply(index, shards.get(index)))
+                .toList();
         return new Topic(
                 id,
                 name,
                 ordering,
                 settings,
                 moved,
-                sequencer == null ? null : move.apply(sequencer),
-                coordinator == null ? null : move.apply(coordinator),
+                sequencer == null ? null : move.apply(LogId.SEQUENCER, sequencer),
+                coordinator == null ? null : move.apply(LogId.COORDINATOR, coordinator),
                 deleting);
     }
 

@@ -21,8 +21,7 @@ public final class TopicPlan {
     /** Each cut names every shard. */
     private static final int MAX_GLOBAL_SHARDS = 64;
 
-    private static final int DEFAULT_REPLICAS = 3;
-    private static final Set<String> FIXED = Set.of("ordering", "shards", "replicas");
+    private static final Set<String> FIXED = Set.of("ordering", "shards");
 
     private final String name;
     private final TopicSettings asked;
@@ -35,7 +34,7 @@ public final class TopicPlan {
         this.name = TopicNames.check(name);
         this.asked = asked;
         LiveSettings.checkRange("shards", asked.shards(), 1, Limits.MAX_SHARDS, String::valueOf);
-        settings = LiveSettings.of(0, asked);
+        settings = LiveSettings.of(0, 1, asked);
         shards = requireNonNullElse(asked.shards(), asked.ordering() == Ordering.SHARDED ? DEFAULT_SHARDS : 1);
         ordering = requireNonNullElse(asked.ordering(), shards == 1 ? Ordering.GLOBAL : Ordering.SHARDED);
         if (ordering == Ordering.GLOBAL && shards > MAX_GLOBAL_SHARDS) {
@@ -47,16 +46,12 @@ public final class TopicPlan {
 
     /** A new topic, placed on the cluster as it is now. */
     public Topic place(UUID id, Metadata cluster, IntPredicate isUp) {
-        int brokers = cluster.members().size();
-        int replicas = requireNonNullElse(asked.replicas(), Math.min(DEFAULT_REPLICAS, brokers));
-        if (replicas < 1 || replicas > brokers) {
-            throw ProblemException.invalid(
-                    "'replicas' must be from 1 to %d, the number of brokers, not %d".formatted(brokers, replicas));
-        }
+        int replicas = LiveSettings.replicasFor(asked, cluster);
         boolean sequenced = ordering == Ordering.GLOBAL && shards > 1;
         List<Shard> groups = new Placement(cluster).place(sequenced ? shards + 1 : shards, replicas, isUp);
         Shard sequencer = sequenced ? groups.get(shards) : null;
-        return new Topic(id, name, ordering, settings, groups.subList(0, shards), sequencer, null, false);
+        return new Topic(
+                id, name, ordering, settings.withReplicas(replicas), groups.subList(0, shards), sequencer, null, false);
     }
 
     /** Throws {@code topic_exists} unless the topic has this very name, and matches every field that was given. */

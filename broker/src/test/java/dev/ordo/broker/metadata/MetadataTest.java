@@ -165,19 +165,20 @@ class MetadataTest {
                 {"retention": {"max_age": "1d", "max_bytes": 9}, "batch": {"linger_ms": 5}, "idempotency_window": "1h"}""");
 
         LiveSettings patched = topic.patched(patch("""
-                {"shards": 1, "retention": {"max_age": null}, "batch": {"max_records": 7}, "idempotency_window": null}"""));
+                {"shards": 1, "retention": {"max_age": null}, "batch": {"max_records": 7}, "idempotency_window": null}"""), metadata);
 
         assertThat(patched)
                 .isEqualTo(new LiveSettings(
-                        1, new BatchSettings(5, 7, 1 << 20), new Retention(null, 9L), Duration.ofMinutes(5)));
-        assertThat(topic.patched(patch("{\"retention\": null}")).retention()).isEqualTo(Retention.NONE);
+                        1, 3, new BatchSettings(5, 7, 1 << 20), new Retention(null, 9L), Duration.ofMinutes(5)));
+        assertThat(topic.patched(patch("{\"retention\": null}"), metadata).retention())
+                .isEqualTo(Retention.NONE);
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"shards": 2}                    | fixed when a topic is created
             {"ordering": "sharded"}          | fixed when a topic is created
-            {"replicas": 1}                  | cannot be changed, and stays 3
+            {"replicas": 4}                  | from 1 to 3, the number of brokers
             {"batch": {"max_records": 0}}    | batch.max_records' must be from 1
             {"retention": {"max_agee": null}} | unknown field 'retention.max_agee'
             """)
@@ -185,16 +186,17 @@ class MetadataTest {
         found(3);
         Topic topic = create("t", "{}");
 
-        assertThatThrownBy(() -> topic.patched(patch(body))).hasMessageContaining(message);
+        assertThatThrownBy(() -> topic.patched(patch(body), metadata)).hasMessageContaining(message);
     }
 
     @Test
     void aLateCopyOfAnAlterUndoesNoLaterOne() {
         found(3);
         Topic topic = create("t", "{}");
-        Change shorter = new Change.Alter(topic.id(), topic.patched(patch("{\"retention\": {\"max_age\": \"1s\"}}")));
+        Change shorter =
+                new Change.Alter(topic.id(), topic.patched(patch("{\"retention\": {\"max_age\": \"1s\"}}"), metadata));
         apply(shorter);
-        apply(new Change.Alter(topic.id(), metadata.live("t").patched(patch("{\"retention\": null}"))));
+        apply(new Change.Alter(topic.id(), metadata.live("t").patched(patch("{\"retention\": null}"), metadata)));
 
         apply(shorter);
 
@@ -229,13 +231,18 @@ class MetadataTest {
         Topic topic = plan("t", "{}").place(new UUID(0, 7), metadata, id -> true);
         String topicJson = """
                 {"id":"00000000-0000-0000-0000-000000000007","name":"t","ordering":"global",\
-                "settings":{"revision":0,"batch":{"linger_ms":0,"max_records":100000,"max_bytes":1048576},\
+                "settings":{"revision":0,"replicas":1,"batch":{"linger_ms":0,"max_records":100000,"max_bytes":1048576},\
                 "retention":{},"idempotency_window":"5m"},\
                 "shards":[{"founders":[{"broker":1,"incarnation":1,"number":2}],\
-                "replicas":[{"broker":1,"incarnation":1,"number":2}]}],"deleting":false}""";
-        String saved = "\1{\"members\":[{\"replica\":{\"broker\":1,\"incarnation\":1,\"number\":1},"
-                + "\"directory_id\":\"00000000-0000-0000-0000-000000000001\",\"url\":\"\",\"version\":\"\"}],\"topics\":["
-                + topicJson + "],\"next_replica_number\":3}";
+                "replicas":[{"broker":1,"incarnation":1,"number":2}],"revision":0}],"deleting":false}""";
+        String saved = "\1" + """
+                {"members":[{"replica":{"broker":1,"incarnation":1,"number":1},\
+                "directory_id":"00000000-0000-0000-0000-000000000001",\
+                "profile":{"url":"","version":"","rack":"","metadata_voters":0},"state":"ACTIVE"}],\
+                "voters":{"founders":[{"broker":1,"incarnation":1,"number":1}],\
+                "replicas":[{"broker":1,"incarnation":1,"number":1}],"revision":0},"decommissioned":[],\
+                "topics":[%s],"rebalancing":{"asked":false,"max_moves":8},\
+                "next_replica_number":3}""".formatted(topicJson);
 
         state.apply(ByteBuffer.wrap(("\1{\"change\":\"create\",\"topic\":" + topicJson + "}").getBytes(UTF_8)));
         assertThat(new String(state.save(), UTF_8)).isEqualTo(saved);
@@ -247,9 +254,9 @@ class MetadataTest {
 
     private void found(int brokers) {
         List<Member> members = IntStream.rangeClosed(1, brokers)
-                .mapToObj(id -> new Member(new ReplicaId(id, 1, id), new UUID(0, id), "", ""))
+                .mapToObj(id -> Member.founding(new ReplicaId(id, 1, id), new UUID(0, id)))
                 .toList();
-        metadata = new Metadata(members, List.of(), brokers + 1);
+        metadata = Metadata.founding(members);
         state = new MetadataState(metadata, next -> metadata = next);
     }
 
