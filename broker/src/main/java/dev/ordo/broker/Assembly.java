@@ -9,10 +9,12 @@ import dev.ordo.broker.cluster.LocalReplicas;
 import dev.ordo.broker.cluster.Router;
 import dev.ordo.broker.cluster.ShardUpkeep;
 import dev.ordo.broker.cluster.TopicAdmin;
+import dev.ordo.broker.cluster.TopicLogs;
 import dev.ordo.broker.group.Timekeeper;
 import dev.ordo.broker.http.FrontEnd;
 import dev.ordo.broker.http.FrontEndOptions;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.order.OrderKeeper;
 import dev.ordo.broker.retention.ClusterClock;
 import dev.ordo.broker.retention.RetentionKeeper;
 import dev.ordo.broker.shard.ShardResources;
@@ -90,6 +92,7 @@ final class Assembly {
         Census census = new Census(id, metadata, replicas, network);
         own(new ShardUpkeep(id, metadata, replicas, census, failed));
         own(new RetentionKeeper(metadata, replicas, clock, registry)).start();
+        own(new OrderKeeper(metadata, replicas::reached));
         TopicAdmin topics = own(new TopicAdmin(metadata, router, census));
         Caretaker caretaker = own(
                 new Caretaker(config.url().toString(), VERSION, metadata, replicas, router, topics, network, failed));
@@ -105,7 +108,10 @@ final class Assembly {
         Address http = config.listen();
         FrontEndOptions options = new FrontEndOptions(
                 id, http.socketHost(), http.port(), EVENT_LOOPS, config.hostNames(), config.corsOrigins());
-        own(bound("--listen", http, FrontEnd.start(vertx, options, router, topics, health, registry)));
+        own(bound(
+                "--listen",
+                http,
+                FrontEnd.start(vertx, options, new TopicLogs(metadata, router), topics, health, registry)));
         bound("--peer-listen", config.peerListen(), network.start(config.peerListen(), EVENT_LOOPS));
 
         caretaker.ready().thenRun(ready);

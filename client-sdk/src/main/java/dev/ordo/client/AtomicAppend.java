@@ -7,7 +7,6 @@ import dev.ordo.client.transport.Streams;
 import dev.ordo.protocol.AppendTerms;
 import dev.ordo.protocol.BatchBuilder;
 import dev.ordo.protocol.IdempotencyKey;
-import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Partitioner;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +31,12 @@ final class AtomicAppend {
     private final Part[] partOfEvent;
     private final int[] indexInPart;
 
-    AtomicAppend(List<LogId> logs, List<Event> events, AppendOptions options, Failures failures) {
+    AtomicAppend(List<Destination> logs, List<Event> events, AppendOptions options, Failures failures) {
         this.options = options;
         this.failures = failures;
         partOfEvent = new Part[events.size()];
         indexInPart = new int[events.size()];
-        // A repeat must reach the log that knows its key.
-        int keyless = options.idempotencyKey() == null
-                ? ThreadLocalRandom.current().nextInt(logs.size())
-                : Partitioner.shard(IdempotencyKey.check(options.idempotencyKey()), logs.size());
+        int keyless = Partitioner.keyless(options.idempotencyKey(), logs.size());
         int index = 0;
         for (Event event : events) {
             byte[] key = event.key();
@@ -61,7 +56,7 @@ final class AtomicAppend {
         for (Part part : parts.values()) {
             Batch batch = new Batch(part.records, terms, compressor, deadline);
             batch.seal();
-            session.sharedQueue(streams, part.log, terms.key() != null).submit(batch);
+            session.sharedQueue(streams, part.log.shard(), terms.key() != null).submit(batch);
             batches.put(part, batch);
         }
         batches.forEach((part, batch) -> part.await(batch));
@@ -110,16 +105,16 @@ final class AtomicAppend {
         if (part.appended == null) {
             throw requireNonNull(part.failure);
         }
-        return new Receipt(part.log.shard(), part.appended.offset() + indexInPart[index], part.appended.timestamp());
+        return new Receipt(part.log.shownAs(), part.appended.offset() + indexInPart[index], part.appended.timestamp());
     }
 
     private final class Part {
-        private final LogId log;
+        private final Destination log;
         private final BatchBuilder records = new BatchBuilder();
         private Message.@Nullable Appended appended;
         private @Nullable OrdoException failure;
 
-        Part(LogId log) {
+        Part(Destination log) {
             this.log = log;
         }
 

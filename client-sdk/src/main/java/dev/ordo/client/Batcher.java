@@ -6,7 +6,6 @@ import dev.ordo.client.transport.Deadline;
 import dev.ordo.client.transport.Streams;
 import dev.ordo.protocol.AppendTerms;
 import dev.ordo.protocol.BatchBuilder;
-import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.RecordBatch;
@@ -45,10 +44,10 @@ final class Batcher {
     private @Nullable Filling newest;
     private boolean closed;
 
-    Batcher(Streams streams, LogId log, Shared shared) {
-        this.shard = log.shard();
+    Batcher(Streams streams, Destination log, Shared shared) {
+        this.shard = log.shownAs();
         this.shared = shared;
-        this.queue = new WriteQueue(streams, log);
+        this.queue = new WriteQueue(streams, log.shard());
     }
 
     /** Adds a valid event that needs at most {@code size} bytes. */

@@ -6,7 +6,6 @@ import dev.ordo.protocol.AppendTerms;
 import dev.ordo.protocol.BatchBuilder;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Limits;
-import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Partitioner;
 import dev.ordo.protocol.Problem;
@@ -45,7 +44,7 @@ public final class Producer implements AutoCloseable {
     private volatile @Nullable Sticky sticky;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    Producer(Session session, Streams streams, List<LogId> logs, ProducerOptions options, Failures failures) {
+    Producer(Session session, Streams streams, List<Destination> logs, ProducerOptions options, Failures failures) {
         this.session = session;
         this.failures = failures;
         memory = new BatchMemory(Math.min(

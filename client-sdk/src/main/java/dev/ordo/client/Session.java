@@ -4,6 +4,7 @@ import dev.ordo.client.transport.AdminClient;
 import dev.ordo.client.transport.BrokerUrl;
 import dev.ordo.client.transport.Streams;
 import dev.ordo.protocol.LogId;
+import dev.ordo.protocol.Partitioner;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.TopicDescription;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ final class Session {
     private final Set<Consumer> consumers = ConcurrentHashMap.newKeySet();
     private final Set<ReadAhead> readers = ConcurrentHashMap.newKeySet();
     private final Map<Lane, WriteQueue> sharedQueues = new ConcurrentHashMap<>();
+    private final Map<UUID, Integer> lastShards = new ConcurrentHashMap<>();
     private @Nullable Streams streams;
     private volatile boolean closed;
 
@@ -65,6 +68,11 @@ final class Session {
         return sharedQueues.compute(
                 new Lane(log, keyed),
                 (ignored, queue) -> queue == null || queue.hasFailed() ? new WriteQueue(running, log) : queue);
+    }
+
+    /** The topic's shards in turn, from any one on. */
+    int nextShard(UUID topicId, int shards) {
+        return lastShards.merge(topicId, Partitioner.keyless(null, shards), (last, any) -> (last + 1) % shards);
     }
 
     /** Tells a topic that was replaced from one that is merely gone. It blocks, so it is not for the event loop. */

@@ -126,7 +126,8 @@ final class Subscription implements Activity {
     public boolean tick() {
         if (state == State.RUNNING && giveUp != null && giveUp.hasPassed()) {
             abandon(giveUp.missed(lastProblem));
-        } else if (connection != null && !connection.equals(streams.route(log).pick())) {
+        } else if (connection != null
+                && !connection.equals(streams.route(streams.entrance(log)).pick())) {
             unsubscribe();
             replenish();
         }
@@ -156,14 +157,14 @@ final class Subscription implements Activity {
     }
 
     private boolean subscribe(int initialCredit) {
-        Route route = streams.route(log);
+        Route route = streams.route(streams.entrance(log));
         Connection best = route.pick();
         if (best == null) {
             retryLater(route.whyNone());
             return false;
         }
         connection = best;
-        id = best.subscribe(new Message.Subscribe(log, nextOffset, initialCredit), this::onReply);
+        id = best.subscribe(new Message.Subscribe(streams.entrance(log), nextOffset, initialCredit), this::onReply);
         return true;
     }
 
@@ -182,7 +183,7 @@ final class Subscription implements Activity {
             return;
         }
         Problem problem = Connection.problemIn(reply);
-        streams.route(log).failed(requireNonNull(connection), problem);
+        streams.route(streams.entrance(log)).failed(requireNonNull(connection), problem);
         // This offset is known to exist, so a broker that finds it beyond the tail is merely behind.
         if (problem.code().retriable() || problem.code() == ErrorCode.OFFSET_BEYOND_TAIL) {
             retryLater(problem);

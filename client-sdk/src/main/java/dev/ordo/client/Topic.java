@@ -9,6 +9,7 @@ import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Ordering;
 import dev.ordo.protocol.Outcome;
+import dev.ordo.protocol.Partitioner;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.protocol.TopicPatch;
@@ -35,7 +36,7 @@ public final class Topic {
         this(
                 session,
                 description,
-                IntStream.range(0, description.shards())
+                IntStream.range(0, description.logs())
                         .mapToObj(shard -> new LogId(description.id(), shard))
                         .toList(),
                 description.ordering() == Ordering.GLOBAL);
@@ -61,6 +62,11 @@ public final class Topic {
     /** Whether the whole topic has one order, or each shard its own. */
     public Ordering ordering() {
         return description.ordering();
+    }
+
+    /** How many logs the whole topic has: one if it is global, or else one for each shard. */
+    public int logs() {
+        return description.logs();
     }
 
     /** How many shards the whole topic has. */
@@ -101,12 +107,13 @@ public final class Topic {
         });
     }
 
-    /** One shard as a log of its own. What is written through it goes there, whatever its key. */
+    /** One shard as a log of its own. What is written through it goes there, whatever its key. All of a global topic is log 0. */
     public Topic shard(int shard) {
-        if (shard < 0 || shard >= shards()) {
-            throw OrdoException.of(Problem.of(
-                    ErrorCode.SHARD_NOT_FOUND,
-                    "topic '%s' has no shard %d; its shards are 0 to %d".formatted(name(), shard, shards() - 1)));
+        if (shard < 0 || shard >= logs()) {
+            String detail = ordering() == Ordering.GLOBAL
+                    ? "topic '%s' is global, so it is one log; leave shard %d out".formatted(name(), shard)
+                    : "topic '%s' has no shard %d; its shards are 0 to %d".formatted(name(), shard, shards() - 1);
+            throw OrdoException.of(Problem.of(ErrorCode.SHARD_NOT_FOUND, detail));
         }
         return new Topic(session, description, List.of(new LogId(description.id(), shard)), true);
     }
@@ -119,9 +126,9 @@ public final class Topic {
     /** Starts a producer. Close it, which flushes it. */
     public Producer producer(ProducerOptions options) {
         if (options.epoch() != null) {
-            requireOneLog("an epoch", Outcome.NOT_WRITTEN);
+            requireOneShard("an epoch");
         }
-        Producer producer = new Producer(session, streams(), logs, options, failures());
+        Producer producer = new Producer(session, streams(), destinations(null), options, failures());
         session.opened(producer);
         return producer;
     }
@@ -157,14 +164,15 @@ public final class Topic {
     public Receipts append(List<Event> events, AppendOptions options) {
         Condition condition = options.condition();
         if (condition.nextOffset != null || condition.epoch != null) {
-            requireOneLog("a condition on the offset or the epoch", Outcome.NOT_WRITTEN);
+            requireOneShard("a condition on the offset or the epoch");
             if (events.isEmpty()) {
                 throw OrdoException.refused(
                         "an append with a condition needs an event; to check a log, ask for its tail");
             }
         }
         requireSameTopic(condition);
-        return new AtomicAppend(logs, events, options, failures()).write(session, streams());
+        return new AtomicAppend(destinations(options.idempotencyKey()), events, options, failures())
+                .write(session, streams());
     }
 
     /** Starts a reader. Its position is fixed by the time that this returns. */
@@ -253,7 +261,7 @@ public final class Topic {
     }
 
     private Fence moveFence(boolean lift, Condition condition) {
-        requireOneLog("a fence", Outcome.NOT_WRITTEN);
+        requireOneShard("a fence");
         if (condition.nextOffset != null) {
             throw OrdoException.refused("a fence cannot expect an offset; it answers with the one that it found");
         }
@@ -263,6 +271,17 @@ public final class Topic {
         session.sharedQueue(streams(), logs.get(0), false).submit(write);
         Message.Epoch answer = failures().awaitWrite(write.result());
         return new Fence(answer.epoch(), answer.nextOffset());
+    }
+
+    /** One for each log. The writers of a global topic take its shards in turn, and each stays on its own. */
+    private List<Destination> destinations(@Nullable String idempotencyKey) {
+        if (logs() == shards()) {
+            return logs.stream().map(log -> new Destination(log, log.shard())).toList();
+        }
+        int shard = idempotencyKey == null
+                ? session.nextShard(id(), shards())
+                : Partitioner.keyless(idempotencyKey, shards());
+        return List.of(new Destination(new LogId(id(), shard), 0));
     }
 
     private Streams streams() {
@@ -275,7 +294,7 @@ public final class Topic {
     }
 
     private CoordinatorLink coordinator() {
-        if (logs.size() < shards()) {
+        if (logs.size() < logs()) {
             throw OrdoException.invalid(
                     "a group belongs to the whole of topic '%s', not to one shard".formatted(name()));
         }
@@ -292,6 +311,13 @@ public final class Topic {
             String detail = "topic '%s' has the id %s, not %s; it was deleted and created again"
                     .formatted(name(), id(), condition.topicId);
             throw OrdoException.of(Problem.of(ErrorCode.TOPIC_RECREATED, detail).withOutcome(Outcome.NOT_WRITTEN));
+        }
+    }
+
+    private void requireOneShard(String what) {
+        requireOneLog(what, Outcome.NOT_WRITTEN);
+        if (logs() < shards()) {
+            throw OrdoException.of(Problem.needsOneShard(name()));
         }
     }
 

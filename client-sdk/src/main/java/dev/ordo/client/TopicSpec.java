@@ -26,6 +26,11 @@ public record TopicSpec(TopicSettings settings) {
         return defaults().withOrdering(Ordering.GLOBAL);
     }
 
+    /** One order for the whole topic, with appends spread over several shards. It takes no conditions and no fence. */
+    public static TopicSpec global(int shards) {
+        return global().withShards(shards);
+    }
+
     /** One order per shard. Records with the same key share a shard. */
     public static TopicSpec sharded(int shards) {
         return defaults().withOrdering(Ordering.SHARDED).withShards(shards);

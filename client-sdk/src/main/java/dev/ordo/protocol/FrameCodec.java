@@ -146,7 +146,25 @@ public final class FrameCodec {
             inJson(32, Message.Renewed.class),
             new Layout<>(33, Message.Done.class, (m, out) -> {}, in -> new Message.Done()),
             inJson(34, Message.Moved.class),
-            inJson(35, Message.Groups.class));
+            inJson(35, Message.Groups.class),
+            new Layout<>(
+                    60,
+                    Message.Order.class,
+                    (m, out) -> putUuid(out, m.topicId())
+                            .writeInt(m.shard())
+                            .writeLong(m.records())
+                            .writeLong(m.bytes())
+                            .writeLong(m.shardOffset()),
+                    in -> new Message.Order(uuid(in), in.getInt(), in.getLong(), in.getLong(), in.getLong())),
+            new Layout<>(
+                    61,
+                    Message.Ordered.class,
+                    (m, out) -> out.writeLong(m.shardOffset())
+                            .writeInt(m.count())
+                            .writeLong(m.offset())
+                            .writeLong(m.timestamp())
+                            .writeBoolean(m.hasRoom()),
+                    in -> new Message.Ordered(in.getLong(), in.getInt(), in.getLong(), in.getLong(), in.get() != 0)));
 
     private static final Map<Class<?>, Layout<?>> BY_KIND =
             LAYOUTS.stream().collect(Collectors.toUnmodifiableMap(Layout::kind, layout -> layout));

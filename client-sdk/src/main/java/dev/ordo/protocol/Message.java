@@ -107,6 +107,34 @@ public sealed interface Message {
         }
     }
 
+    /**
+     * From a shard to its topic's sequencer, and never from a client: the shard has committed so many records and bytes.
+     * It is answered once a cut covers the record at {@code shardOffset}.
+     */
+    record Order(UUID topicId, int shard, long records, long bytes, long shardOffset) implements LogRequest {
+        @Override
+        public LogId log() {
+            return LogId.sequencerOf(topicId);
+        }
+    }
+
+    /**
+     * So many records of the shard, from {@code shardOffset} on, are in the topic from {@code offset} on.
+     *
+     * @param hasRoom whether the sequencer has the disk space for more cuts
+     */
+    record Ordered(long shardOffset, int count, long offset, long timestamp, boolean hasRoom) implements Reply {
+        public boolean holds(long inShard) {
+            return inShard >= shardOffset && inShard < shardOffset + count;
+        }
+
+        /** The shard's answer to an append among these records, as the topic's. */
+        public Appended place(Appended inShard) {
+            return new Appended(
+                    offset + (inShard.offset() - shardOffset), timestamp, inShard.resent(), inShard.duplicate());
+        }
+    }
+
     /** A call to the coordinator of the topic's consumer groups. */
     record Coordinate(UUID topicId, GroupCall call) implements LogRequest {
         @Override

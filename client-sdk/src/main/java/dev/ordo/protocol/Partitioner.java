@@ -3,6 +3,8 @@ package dev.ordo.protocol;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Picks a key's shard as Kafka's Java client does, so that any language's murmur2 partitioner agrees. */
 public final class Partitioner {
@@ -19,6 +21,13 @@ public final class Partitioner {
 
     public static int shard(byte[] array, int offset, int length, int shards) {
         return (murmur2(array, offset, length) & Integer.MAX_VALUE) % shards;
+    }
+
+    /** For records that no key routes: any shard, except that a repeat must reach the one that knows its idempotency key. */
+    public static int keyless(@Nullable String idempotencyKey, int shards) {
+        return idempotencyKey == null
+                ? ThreadLocalRandom.current().nextInt(shards)
+                : shard(IdempotencyKey.check(idempotencyKey), shards);
     }
 
     private static int murmur2(byte[] array, int offset, int length) {

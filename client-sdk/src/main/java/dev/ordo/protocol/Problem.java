@@ -57,6 +57,13 @@ public record Problem(
         return new Problem(code, detail, outcome, Collections.unmodifiableMap(more));
     }
 
+    /** For a condition or a fence on a global topic of several shards. */
+    public static Problem needsOneShard(String topic) {
+        String detail = "topic '%s' is ordered over several shards, which give out offsets only after they have written"
+                + " the records, so none can check 'if.next_offset' or a fence; for those, use a global topic of one shard";
+        return of(ErrorCode.INVALID_REQUEST, detail.formatted(topic)).withOutcome(Outcome.NOT_WRITTEN);
+    }
+
     /** This problem as an RFC 9457 document. */
     public byte[] toJson() {
         Map<String, Object> members = new LinkedHashMap<>();

@@ -27,8 +27,17 @@ import picocli.CommandLine.ScopeType;
             "New here? Run: ordo dev"
         })
 public final class Main implements Callable<Integer> {
-    private static final List<String> VERBS =
-            List.of("dev", "server", "topic", "produce", "consume", "group", "cluster", "storage", "bench");
+    private static final List<String> VERBS = List.of(
+            "dev",
+            "server",
+            "topic",
+            "produce",
+            "consume",
+            "group",
+            "cluster",
+            "storage",
+            "bench",
+            CompletionCommand.NAME);
 
     private final Terminal terminal;
     private final CommandLine line = new CommandLine(this);
@@ -46,7 +55,8 @@ public final class Main implements Callable<Integer> {
     /** Builds only the verb that was named, if one was: reading the annotations of all would slow every start. */
     private Main(Terminal terminal, String firstArgument) {
         this.terminal = terminal;
-        for (String name : VERBS.contains(firstArgument) ? List.of(firstArgument) : VERBS) {
+        boolean needsOnlyItself = VERBS.contains(firstArgument) && !firstArgument.equals(CompletionCommand.NAME);
+        for (String name : needsOnlyItself ? List.of(firstArgument) : VERBS) {
             line.addSubcommand(verb(name));
         }
     }
@@ -77,6 +87,7 @@ public final class Main implements Callable<Integer> {
             case "produce" -> new ProduceCommand(terminal);
             case "consume" -> new ConsumeCommand(terminal);
             case "group" -> new GroupCommand(terminal);
+            case CompletionCommand.NAME -> new CompletionCommand(terminal, line);
             case "cluster" -> new ClusterCommand(terminal);
             case "storage" -> new StorageCommand(terminal);
             case "bench" -> new BenchCommand(terminal);

@@ -9,6 +9,8 @@ import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
+import dev.ordo.broker.order.SequencedShard;
+import dev.ordo.broker.order.Sequencer;
 import dev.ordo.broker.shard.ShardReplica;
 import dev.ordo.broker.shard.ShardResources;
 import dev.ordo.protocol.LogId;
@@ -42,14 +44,17 @@ public final class LocalReplicas {
         reconciled = metadata.known();
     }
 
-    /** Null for a coordinator too. */
+    /** Null for a coordinator or a sequencer too. */
     public @Nullable ShardReplica get(LogId log) {
-        return open.get(log) instanceof ShardReplica shard ? shard : null;
+        Replica replica = open.get(log);
+        if (replica instanceof SequencedShard sequenced) {
+            return sequenced.shard();
+        }
+        return replica instanceof ShardReplica shard ? shard : null;
     }
 
     /** The replica that a request for this log reaches. */
-    @Nullable
-    Replica reached(LogId log) {
+    public @Nullable Replica reached(LogId log) {
         return open.get(log);
     }
 
@@ -114,18 +119,26 @@ public final class LocalReplicas {
                     new GroupSpec(ShardGroupName.of(log), self, Lineup.ofVoters(shard.founders()), GroupSpec.Pace.CALM);
             if (!host.prepare(spec)) {
                 awaitsRepair = true;
-            } else if (index == LogId.COORDINATOR) {
-                open.put(log, new Coordinator(topic, host, spec, logs));
             } else {
-                String title = "shard %d of topic '%s'".formatted(index, topic.name());
-                open.put(
-                        log,
-                        new ShardReplica(title, host, spec, topic.settings().batch(), resources));
+                open.put(log, newReplica(topic, log, spec, logs));
             }
         }
         Replica replica = open.get(log);
         if (replica != null) {
             replica.group().aimFor(Lineup.ofVoters(shard.replicas()));
         }
+    }
+
+    private Replica newReplica(Topic topic, LogId log, GroupSpec spec, Logs logs) {
+        if (log.shard() == LogId.COORDINATOR) {
+            return new Coordinator(topic, host, spec, new TopicLogs(metadata, logs));
+        }
+        if (log.shard() == LogId.SEQUENCER) {
+            return new Sequencer(topic, host, spec, logs, resources);
+        }
+        String title = "shard %d of topic '%s'".formatted(log.shard(), topic.name());
+        ShardReplica shard =
+                new ShardReplica(title, host, spec, topic.settings().batch(), resources);
+        return topic.sequencer() == null ? shard : new SequencedShard(topic.name(), log, shard, logs, resources);
     }
 }

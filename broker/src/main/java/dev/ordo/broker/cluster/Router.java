@@ -17,6 +17,7 @@ import dev.ordo.raft.ReplicaId;
 import dev.ordo.raft.peer.PeerNetwork;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -63,10 +64,7 @@ public final class Router implements Logs {
         }
         Topic topic = metadata.known().topic(log.topicId());
         if (topic == null) {
-            return metadata.confirmed()
-                    .thenApply(confirmed -> confirmed
-                            .map(known -> known.topic(log.topicId()) == null ? Refusals.DELETED : JUST_CREATED)
-                            .orElseGet(() -> Refusals.notWritten(ErrorCode.UNAVAILABLE, TopicAdmin.NO_QUORUM)));
+            return explainUnknown(log.topicId(), metadata);
         }
         Shard placed = topic.raftGroup(log.shard());
         if (placed == null && request instanceof Message.Coordinate coordinate) {
@@ -88,6 +86,14 @@ public final class Router implements Logs {
                 ? null
                 : metadata.known().member(leader.broker());
         return member == null || member.url().isEmpty() ? null : Health.statusOf(member, true);
+    }
+
+    /** For a topic that this broker does not know: it is gone, or this broker is behind. */
+    static CompletableFuture<Message.Reply> explainUnknown(UUID topicId, MetadataGroup metadata) {
+        return metadata.confirmed()
+                .thenApply(confirmed -> confirmed
+                        .map(known -> known.topic(topicId) == null ? Refusals.DELETED : JUST_CREATED)
+                        .orElseGet(() -> Refusals.notWritten(ErrorCode.UNAVAILABLE, TopicAdmin.NO_QUORUM)));
     }
 
     private @Nullable ReplicaId knownLeader(LogId log) {

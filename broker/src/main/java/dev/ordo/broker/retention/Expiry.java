@@ -20,16 +20,19 @@ final class Expiry {
     private record Fit(long nextOffset, long maxBytes, long keptFrom) {}
 
     private final ShardLog log;
+    private final Contents contents;
     private Oldest oldest = new Oldest(-1, 0);
     private Fit fit = new Fit(-1, 0, 0);
 
-    Expiry(ShardLog log) {
+    /** The log has the offsets and the times of the contents. */
+    Expiry(ShardLog log, Contents contents) {
         this.log = log;
+        this.contents = contents;
     }
 
     /** Drops no record that is younger than the limit. */
     long byAge(Duration maxAge, long nowMillis) {
-        long start = log.startOffset();
+        long start = contents.startOffset();
         long ageMillis = maxAge.toMillis();
         if (start >= log.nextOffset() || ageMillis >= nowMillis) {
             return start;
@@ -48,13 +51,13 @@ final class Expiry {
     /** Leaves at least the limit, and so the latest append whatever its size. */
     long bySize(long maxBytes) {
         long next = log.nextOffset();
-        if (log.bytes() - Math.min(maxBytes / SLACK_DIVISOR, MAX_SLACK_BYTES) <= maxBytes) {
-            return log.startOffset();
+        if (contents.bytes() - Math.min(maxBytes / SLACK_DIVISOR, MAX_SLACK_BYTES) <= maxBytes) {
+            return contents.startOffset();
         }
         if (fit.nextOffset() != next || fit.maxBytes() != maxBytes) {
-            fit = new Fit(next, maxBytes, log.offsetKeeping(maxBytes));
+            fit = new Fit(next, maxBytes, contents.offsetKeeping(maxBytes));
         }
-        return Math.max(fit.keptFrom(), log.startOffset());
+        return Math.max(fit.keptFrom(), contents.startOffset());
     }
 
     /** As early as can be if the record is damaged, so that the search decides. */

@@ -1,10 +1,11 @@
 package dev.ordo.broker.retention;
 
 import dev.ordo.broker.cluster.LocalReplicas;
+import dev.ordo.broker.core.Replica;
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.Topic;
-import dev.ordo.broker.shard.ShardReplica;
+import dev.ordo.broker.order.Sequencer;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Retention;
@@ -34,7 +35,7 @@ public final class RetentionKeeper implements AutoCloseable {
     /** A confirmation that is older than this, as after a pause of the process, counts for nothing. */
     private static final long CONFIRMED_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    private record Led(LogId id, ShardReplica replica, Retention retention) {
+    private record Led(LogId id, Replica replica, Contents contents, Retention retention) {
         ShardLog log() {
             return replica.group().log();
         }
@@ -103,13 +104,17 @@ public final class RetentionKeeper implements AutoCloseable {
         List<Led> shards = new ArrayList<>();
         for (Topic topic : known.topics()) {
             Retention retention = topic.settings().retention();
-            for (int shard = 0;
-                    !retention.equals(Retention.NONE) && shard < topic.shards().size();
-                    shard++) {
-                LogId id = new LogId(topic.id(), shard);
-                ShardReplica replica = replicas.get(id);
+            if (retention.equals(Retention.NONE)) {
+                continue;
+            }
+            for (int shard = 0; shard < topic.logs(); shard++) {
+                LogId id = new LogId(topic.id(), topic.sequencer() == null ? shard : LogId.SEQUENCER);
+                Replica replica = replicas.reached(id);
                 if (replica != null && replica.group().isLeader()) {
-                    shards.add(new Led(id, replica, retention));
+                    Contents contents = replica instanceof Sequencer sequencer
+                            ? sequencer.contents()
+                            : Contents.of(replica.group().log());
+                    shards.add(new Led(id, replica, contents, retention));
                 }
             }
         }
@@ -117,13 +122,15 @@ public final class RetentionKeeper implements AutoCloseable {
     }
 
     private @Nullable Trim decide(Led shard, OptionalLong now) {
-        Expiry expiry = expiries.computeIfAbsent(shard.log(), Expiry::new);
+        Expiry expiry = expiries.computeIfAbsent(shard.log(), log -> new Expiry(log, shard.contents()));
         Retention limits = shard.retention();
         try {
             long aged = limits.maxAge() == null || now.isEmpty() ? 0 : expiry.byAge(limits.maxAge(), now.getAsLong());
             long outgrown = limits.maxBytes() == null ? 0 : expiry.bySize(limits.maxBytes());
             long before = Math.max(aged, outgrown);
-            return before > shard.log().startOffset() ? new Trim(shard, before, before == aged ? byAge : bySize) : null;
+            return before > shard.contents().startOffset()
+                    ? new Trim(shard, before, before == aged ? byAge : bySize)
+                    : null;
         } catch (TrimmedException overtaken) {
             return null;
         } catch (RuntimeException e) {

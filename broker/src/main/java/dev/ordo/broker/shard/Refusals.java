@@ -18,7 +18,7 @@ public final class Refusals {
 
     public static final Message.Failed DELETED = notWritten(ErrorCode.TOPIC_NOT_FOUND, "the topic has been deleted");
 
-    static final Message.Failed DISK_FULL = notWritten(
+    public static final Message.Failed DISK_FULL = notWritten(
             ErrorCode.DISK_FULL,
             "the shard's brokers are nearly out of disk space; free some or delete a topic, and appends resume");
 
@@ -35,6 +35,10 @@ public final class Refusals {
         String detail = "the shard holds as many idempotency keys as it has room for, and drops none early; try again"
                 + " later, put more records in each request, or shorten the topic's idempotency_window";
         return notWritten(Problem.of(ErrorCode.OVERLOADED, detail).with("limit", (long) limit));
+    }
+
+    public static Message.Failed negativeTrim(long before) {
+        return notWritten(ErrorCode.INVALID_REQUEST, "'before' must be an offset, 0 or more, not " + before);
     }
 
     static Message.Failed fenced(long epoch) {

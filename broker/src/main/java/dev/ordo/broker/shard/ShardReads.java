@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * Reads of a shard, on its leader. The log holds committed records only, so any record in it may be served. Only a claim
  * about where the log ends needs a majority to confirm that this replica still leads.
  */
-final class ShardReads {
+public final class ShardReads {
     private static final Logger LOG = LoggerFactory.getLogger(ShardReads.class);
     private static final int MAX_FETCH_BYTES = 16 << 20;
     private static final int MAX_WAIT_MILLIS = 60_000;
@@ -30,11 +30,12 @@ final class ShardReads {
     private final String title;
     private final RaftGroup<?> group;
     private final ShardLog log;
-    private final ShardState state;
+    private final LogState state;
     private final WaitingReaders waiting;
     private final ShardResources resources;
 
-    ShardReads(String title, RaftGroup<?> group, ShardState state, WaitingReaders waiting, ShardResources resources) {
+    public ShardReads(
+            String title, RaftGroup<?> group, LogState state, WaitingReaders waiting, ShardResources resources) {
         this.title = title;
         this.group = group;
         this.state = state;
@@ -43,19 +44,21 @@ final class ShardReads {
         log = group.log();
     }
 
-    CompletableFuture<Message.Reply> tail() {
+    public CompletableFuture<Message.Reply> tail() {
         CompletableFuture<Message.Reply> reply = new CompletableFuture<>();
         onceConfirmed(reply, () -> reply.complete(state.bounds()));
         return reply;
     }
 
-    CompletableFuture<Message.Reply> locate(long timestamp) {
+    public CompletableFuture<Message.Reply> locate(long timestamp) {
         CompletableFuture<Message.Reply> reply = new CompletableFuture<>();
-        onceConfirmed(reply, () -> fromDisk(reply, () -> new Message.Located(log.offsetAt(timestamp))));
+        onceConfirmed(
+                reply,
+                () -> fromDisk(reply, () -> new Message.Located(Math.max(log.offsetAt(timestamp), startOffset()))));
         return reply;
     }
 
-    CompletableFuture<Message.Reply> fetch(Message.Fetch fetch) {
+    public CompletableFuture<Message.Reply> fetch(Message.Fetch fetch) {
         CompletableFuture<Message.Reply> reply = new CompletableFuture<>();
         if (fetch.offset() < 0) {
             reply.complete(failed(Problem.of(ErrorCode.INVALID_REQUEST, "an offset cannot be negative")));
@@ -83,7 +86,7 @@ final class ShardReads {
             String detail = "offset %d is beyond the log, whose next record will be %d".formatted(offset, tail);
             reply.complete(
                     failed(Problem.of(ErrorCode.OFFSET_BEYOND_TAIL, detail).with("next_offset", tail)));
-        } else if (offset < log.startOffset()) {
+        } else if (offset < startOffset()) {
             reply.complete(trimmed(offset));
         } else if (offset == tail || maxBytes == 0) {
             reply.complete(group.isLeader() ? new Message.Records(tail, List.of()) : Refusals.NO_LEADER);
@@ -106,11 +109,16 @@ final class ShardReads {
     }
 
     private Message.Failed trimmed(long offset) {
-        long start = log.startOffset();
+        long start = startOffset();
         String detail =
                 "offset %d of %s was dropped by retention or a trim; read on from offset %d, where the log now starts"
                         .formatted(offset, title, start);
         return failed(Problem.of(ErrorCode.OFFSET_TRIMMED, detail).with("start_offset", start));
+    }
+
+    /** A replica can hear of a trim from a peer before it applies it, and a sequencer keeps cuts from before its start. */
+    private long startOffset() {
+        return Math.max(log.startOffset(), state.bounds().startOffset());
     }
 
     private Message.Records records(List<Excerpt> excerpts) {
@@ -133,7 +141,8 @@ final class ShardReads {
         });
     }
 
-    private void fromDisk(CompletableFuture<Message.Reply> reply, Supplier<Message.Reply> read) {
+    /** Completes the reply on a thread that may wait for the disk, and explains any damage that the read meets. */
+    public void fromDisk(CompletableFuture<Message.Reply> reply, Supplier<Message.Reply> read) {
         resources.readFromDisk(() -> {
             try {
                 if (!reply.isDone()) {

@@ -6,7 +6,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.ordo.broker.core.Replica;
 import dev.ordo.broker.metadata.LiveSettings;
 import dev.ordo.protocol.BatchSettings;
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.IdempotencyKey;
 import dev.ordo.protocol.Message;
 import dev.ordo.raft.GroupSpec;
@@ -83,6 +82,15 @@ public final class ShardReplica implements Replica {
         }
     }
 
+    public boolean isSealed() {
+        return state.isSealed();
+    }
+
+    /** What this replica has applied, all of which is committed. */
+    public Length length() {
+        return state.length();
+    }
+
     /** How many idempotency keys it remembers. */
     public int keyCount() {
         return state.keys().size();
@@ -121,10 +129,7 @@ public final class ShardReplica implements Replica {
     }
 
     private CompletableFuture<Message.Reply> trim(long before) {
-        return before < 0
-                ? completedFuture(Refusals.notWritten(
-                        ErrorCode.INVALID_REQUEST, "'before' must be an offset, 0 or more, not " + before))
-                : batcher.submit(new Command.Trim(before));
+        return before < 0 ? completedFuture(Refusals.negativeTrim(before)) : batcher.submit(new Command.Trim(before));
     }
 
     private record Leader(RaftGroup<List<Message.Reply>> group) implements Batcher.Proposer {

@@ -51,7 +51,7 @@ public final class ShardResources implements AutoCloseable {
                 .register(meters);
     }
 
-    long timestamp() {
+    public long timestamp() {
         return clock.getAsLong();
     }
 
@@ -78,7 +78,7 @@ public final class ShardResources implements AutoCloseable {
     }
 
     /** The task must not block. */
-    void after(long nanos, Runnable task) {
+    public void after(long nanos, Runnable task) {
         timer.schedule(task, nanos, TimeUnit.NANOSECONDS);
     }
 

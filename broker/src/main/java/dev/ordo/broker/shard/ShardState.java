@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A shard's state machine. Offsets, duplicates, fences and conditions are decided here, in log order, and not when a
  * request arrives: only then does every replica decide alike, whichever entries a leader change let through.
  */
-final class ShardState implements StateMachine<List<Message.Reply>> {
+final class ShardState implements StateMachine<List<Message.Reply>>, LogState {
     private static final byte VERSION = 1;
 
     private final ShardLog log;
@@ -35,6 +35,7 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
     private long nowMillis;
 
     private volatile boolean sealed;
+    private volatile Length length = Length.ZERO;
     private volatile Message.Bounds bounds;
 
     /** Runs {@code changed} whenever a reader that waits at the tail has something to learn. */
@@ -44,14 +45,19 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
         bounds = new Message.Bounds(log.startOffset(), log.nextOffset(), WriterFence.NO_FENCE);
     }
 
-    /** Safe on any thread. */
-    boolean isSealed() {
+    @Override
+    public boolean isSealed() {
         return sealed;
     }
 
-    /** As of the end of one entry. Safe on any thread. */
-    Message.Bounds bounds() {
+    @Override
+    public Message.Bounds bounds() {
         return bounds;
+    }
+
+    /** Safe on any thread. */
+    Length length() {
+        return length;
     }
 
     IdempotencyKeys keys() {
@@ -70,7 +76,10 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
         }
         int records = Math.toIntExact(draft.nextOffset - log.nextOffset());
         if (records > 0) {
-            log.append(nowMillis, records, entry.batchesOf(draft.accepted));
+            ByteBuffer batches = entry.batchesOf(draft.accepted);
+            Length longer = new Length(draft.nextOffset, length.bytes() + batches.remaining());
+            log.append(nowMillis, records, batches);
+            length = longer;
         }
         if (draft.startOffset > log.startOffset()) {
             log.trim(draft.startOffset);
@@ -180,7 +189,11 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
 
     @Override
     public byte[] save() {
-        ByteBuf head = Unpooled.buffer().writeByte(VERSION).writeBoolean(sealed).writeLong(nowMillis);
+        ByteBuf head = Unpooled.buffer()
+                .writeByte(VERSION)
+                .writeBoolean(sealed)
+                .writeLong(nowMillis)
+                .writeLong(length.bytes());
         fence.writeTo(head);
         producers.writeTo(head);
         // The keys can take megabytes, so they go straight to where they stay.
@@ -196,6 +209,7 @@ final class ShardState implements StateMachine<List<Message.Reply>> {
             StorageException.requireFormat("a shard's state", in.readByte(), VERSION);
             sealed = in.readBoolean();
             nowMillis = in.readLong();
+            length = new Length(log.nextOffset(), in.readLong());
             fence.readFrom(in);
             producers.readFrom(in);
             keys.readFrom(in);

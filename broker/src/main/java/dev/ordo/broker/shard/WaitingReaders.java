@@ -12,7 +12,7 @@ import java.util.function.Predicate;
  * The readers that wait at a shard's tail. They share one timer, set for the earliest deadline: a reader of a busy shard
  * waits anew after every entry, and a timer each time would cost more than the read.
  */
-final class WaitingReaders {
+public final class WaitingReaders {
     private static final class Reader {
         final long deadlineNanos;
         final Runnable wake;
@@ -28,7 +28,7 @@ final class WaitingReaders {
     private boolean timerSet;
     private long timerNanos;
 
-    WaitingReaders(ShardResources resources) {
+    public WaitingReaders(ShardResources resources) {
         this.resources = resources;
     }
 
@@ -36,7 +36,7 @@ final class WaitingReaders {
      * Runs {@code wake} once: at the next {@link #wakeAll}, after the wait, or now if there is nothing to wait for. A reader
      * whose {@code reply} ends first, as by cancellation, is dropped.
      */
-    void await(BooleanSupplier stillAtTail, long waitNanos, CompletableFuture<?> reply, Runnable wake) {
+    public void await(BooleanSupplier stillAtTail, long waitNanos, CompletableFuture<?> reply, Runnable wake) {
         Reader reader = new Reader(System.nanoTime() + waitNanos, wake);
         boolean waits;
         synchronized (this) {
@@ -54,7 +54,7 @@ final class WaitingReaders {
         }
     }
 
-    void wakeAll() {
+    public void wakeAll() {
         take(reader -> true).forEach(reader -> reader.wake.run());
     }
 

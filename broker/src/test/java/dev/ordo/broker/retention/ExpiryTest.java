@@ -31,7 +31,7 @@ class ExpiryTest {
         for (int second = 0; second < 100; second++) {
             log.append(NOON + 1_000L * second, 10, ByteBuffer.allocate(971));
         }
-        expiry = new Expiry(log);
+        expiry = new Expiry(log, Contents.of(log));
     }
 
     @AfterEach

@@ -5,6 +5,7 @@ import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.FrameSocket;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
+import dev.ordo.protocol.Partitioner;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.TopicDescription;
 import io.vertx.core.Context;
@@ -34,6 +35,7 @@ public final class Streams implements AutoCloseable {
     private final Duration deadline;
     private final Brokers brokers;
     private final Map<LogId, Route> routes = new HashMap<>();
+    private final Map<LogId, LogId> entrances = new HashMap<>();
     private final Set<Activity> activities = new LinkedHashSet<>();
     private boolean closed;
 
@@ -87,8 +89,17 @@ public final class Streams implements AutoCloseable {
         return routes.computeIfAbsent(log, ignored -> new Route(brokers));
     }
 
+    /** The shard at whose leader this client reads a log. Any shard of a global topic leads to all of it, so readers spread. */
+    public LogId entrance(LogId log) {
+        return entrances.getOrDefault(log, log);
+    }
+
     /** Takes a description's word for the leaders of logs about which no broker has said anything newer. */
     public void learnLeaders(TopicDescription topic) {
+        if (topic.logs() < topic.shards()) {
+            entrances.putIfAbsent(
+                    new LogId(topic.id(), 0), new LogId(topic.id(), Partitioner.keyless(null, topic.shards())));
+        }
         for (TopicDescription.Placement placement : topic.placement()) {
             if (placement.leader() != null) {
                 route(new LogId(topic.id(), placement.shard())).suggest(placement.leader());

@@ -53,7 +53,7 @@ final class GroupRead implements AutoCloseable {
 
     /** Fails if its goal comes no nearer for the whole patience, as when another member sits on shards that it owes. */
     void untilTail(Duration patience) throws IOException {
-        List<Long> tails = IntStream.range(0, topic.shards())
+        List<Long> tails = IntStream.range(0, topic.logs())
                 .mapToObj(shard -> topic.shard(shard).tail().nextOffset())
                 .toList();
         GroupGoal goal = new GroupGoal(consumer.member(), tails);

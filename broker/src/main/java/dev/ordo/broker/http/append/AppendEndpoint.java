@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** {@code POST …/records}, for one event loop. */
 public final class AppendEndpoint {
@@ -55,7 +56,7 @@ public final class AppendEndpoint {
                 return loop.compute(body.length(), () -> parse(body, options, target, skipped))
                         .compose(parsed -> {
                             exchange.startWriting();
-                            return deliver(parsed, target, deadline)
+                            return deliver(parsed, options.idempotencyKey(), target, deadline)
                                     .compose(results -> loop.compute(
                                             (long) parsed.batches().records() * Results.BYTES_PER_RECORD,
                                             () -> answer(results, options, skipped)));
@@ -76,7 +77,7 @@ public final class AppendEndpoint {
         return new Parsed(batches, AppendTerms.independent(conditions.nextOffset(), conditions.epoch(), hashed));
     }
 
-    private Future<Results> deliver(Parsed parsed, Target target, Deadline deadline) {
+    private Future<Results> deliver(Parsed parsed, @Nullable String key, Target target, Deadline deadline) {
         ShardBatches batches = parsed.batches();
         Results results = new Results(target, batches);
         List<Future<?>> deliveries = new ArrayList<>();
@@ -84,13 +85,16 @@ public final class AppendEndpoint {
             int log = i;
             ByteBuffer batch = batches.build(log);
             if (batch != null) {
-                deliveries.add(
-                        new Delivery(target.log(log), new Write.Append(batch, parsed.terms()), producers, deadline)
-                                .start()
-                                .map(reply -> {
-                                    results.record(log, reply);
-                                    return reply;
-                                }));
+                deliveries.add(new Delivery(
+                                target.logToAppend(log, key),
+                                new Write.Append(batch, parsed.terms()),
+                                producers,
+                                deadline)
+                        .start()
+                        .map(reply -> {
+                            results.record(log, reply);
+                            return reply;
+                        }));
             }
         }
         return Future.join(deliveries).map(results);

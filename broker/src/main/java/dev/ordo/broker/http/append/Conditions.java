@@ -63,6 +63,7 @@ record Conditions(
         }
         if (needsLog()) {
             target.requireOneLog(nextOffset != null ? "offsets for 'if' to name" : "epoch for 'if' to name", "records");
+            target.requireOneShard();
         }
     }
 

@@ -53,6 +53,7 @@ public final class FenceEndpoints {
             Deadline deadline = new Deadline(loop);
             return path.resolve(deadline, loop.topics(), target -> {
                 target.requireOneLog("fence", "fence");
+                target.requireOneShard();
                 conditions.check(target);
                 exchange.startWriting();
                 return new Delivery(target.log(0), new Write.Fence(lift, conditions.epoch()), producers, deadline)

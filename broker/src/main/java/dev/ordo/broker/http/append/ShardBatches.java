@@ -3,13 +3,11 @@ package dev.ordo.broker.http.append;
 import dev.ordo.broker.recordjson.RecordFields;
 import dev.ordo.broker.recordjson.Slice;
 import dev.ordo.protocol.BatchBuilder;
-import dev.ordo.protocol.IdempotencyKey;
 import dev.ordo.protocol.Partitioner;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one request, as one batch for each log that gets any, and which log each record went to. */
@@ -28,9 +26,7 @@ final class ShardBatches {
         builders = new BatchBuilder[logs];
         // The eighth is for the framing of lines of ordinary length, and for shards that get more than their share.
         expectedBatchBytes = (bodyBytes + bodyBytes / 8) / logs + 128;
-        keylessLog = idempotencyKey == null
-                ? ThreadLocalRandom.current().nextInt(logs)
-                : Partitioner.shard(IdempotencyKey.check(idempotencyKey), logs);
+        keylessLog = Partitioner.keyless(idempotencyKey, logs);
     }
 
     void add(RecordFields record) {
