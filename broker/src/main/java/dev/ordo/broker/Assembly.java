@@ -14,6 +14,7 @@ import dev.ordo.broker.group.Timekeeper;
 import dev.ordo.broker.http.FrontEnd;
 import dev.ordo.broker.http.FrontEndOptions;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.meters.MeteredLogs;
 import dev.ordo.broker.order.OrderKeeper;
 import dev.ordo.broker.retention.ClusterClock;
 import dev.ordo.broker.retention.RetentionKeeper;
@@ -97,21 +98,21 @@ final class Assembly {
         Caretaker caretaker = own(
                 new Caretaker(config.url().toString(), VERSION, metadata, replicas, router, topics, network, failed));
         own(new Timekeeper(replicas::coordinators, registry, failed));
+        MeteredLogs logs = new MeteredLogs(new TopicLogs(metadata, router), registry);
         Health health = new Health(
                 formation,
                 network,
                 raft,
                 metadata,
                 census,
-                () -> caretaker.ready().isDone() && !stopping);
+                () -> caretaker.ready().isDone() && !stopping,
+                logs::traffic);
+        meters.watch(config, VERSION, network, census, health);
 
         Address http = config.listen();
         FrontEndOptions options = new FrontEndOptions(
                 id, http.socketHost(), http.port(), EVENT_LOOPS, config.hostNames(), config.corsOrigins());
-        own(bound(
-                "--listen",
-                http,
-                FrontEnd.start(vertx, options, new TopicLogs(metadata, router), topics, health, registry)));
+        own(bound("--listen", http, FrontEnd.start(vertx, options, logs, topics, health, registry)));
         bound("--peer-listen", config.peerListen(), network.start(config.peerListen(), EVENT_LOOPS));
 
         caretaker.ready().thenRun(ready);

@@ -118,7 +118,7 @@ class GlobalOrderTest {
         for (int i = 0; i < 12; i++) {
             JsonNode repeat = append((i + 1) % 3 + 1, "keyed", "a\nb", "key-" + i);
             assertThat(repeat.get("duplicate").asBoolean()).isTrue();
-            assertThat(repeat.at("/results/0/offset").asLong()).isEqualTo(2 * i);
+            assertThat(repeat.at("/results/0/offset").asLong()).isEqualTo(2L * i);
             assertThat(topic.append(
                                     List.of(Event.of("a"), Event.of("b")),
                                     AppendOptions.defaults().withIdempotencyKey("key-" + i))
@@ -169,8 +169,8 @@ class GlobalOrderTest {
 
         await().atMost(PATIENCE).until(() -> topic.tail().startOffset() > 0);
         assertThat(readAll(topic, From.earliest())).extracting(Entry::offset).isEqualTo(offsets(20, 24));
-        // Each shard has filled two segments and begun a third.
-        await().atMost(PATIENCE).ignoreExceptions().until(() -> segmentsOf(topic) <= 2 * SHARDS - 1);
+        // Untrimmed, each shard would have two segments or more.
+        await().atMost(PATIENCE).ignoreExceptions().until(() -> segmentsOf(topic) < 2 * SHARDS);
     }
 
     @Test

@@ -56,6 +56,8 @@ class FrameCodecTest {
                 new Message.Assigned(4, List.of(5, 6), Map.of(5, 7L)),
                 new Message.Renewed(Message.Renewed.Standing.DUE),
                 new Message.Done(),
+                new Message.Order(new UUID(1, 2), 3, 40, 500, 39),
+                new Message.Ordered(30, 10, 700, 8_000, true),
                 new Message.Moved(List.of(new OffsetMove(4, null, 5))),
                 new Message.Groups(List.of(new GroupStatus("g", List.of("m"), 4L, false, null))));
     }

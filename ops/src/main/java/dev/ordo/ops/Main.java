@@ -6,6 +6,7 @@ import dev.ordo.ops.admin.TopicCommand;
 import dev.ordo.ops.bench.BenchCommand;
 import dev.ordo.ops.pipe.ConsumeCommand;
 import dev.ordo.ops.pipe.ProduceCommand;
+import dev.ordo.ops.recipe.RecipeCommand;
 import dev.ordo.ops.server.DevCommand;
 import dev.ordo.ops.server.ServerCommand;
 import dev.ordo.ops.storage.StorageCommand;
@@ -37,6 +38,7 @@ public final class Main implements Callable<Integer> {
             "cluster",
             "storage",
             "bench",
+            "recipe",
             CompletionCommand.NAME);
 
     private final Terminal terminal;
@@ -88,6 +90,7 @@ public final class Main implements Callable<Integer> {
             case "consume" -> new ConsumeCommand(terminal);
             case "group" -> new GroupCommand(terminal);
             case CompletionCommand.NAME -> new CompletionCommand(terminal, line);
+            case "recipe" -> new RecipeCommand(terminal);
             case "cluster" -> new ClusterCommand(terminal);
             case "storage" -> new StorageCommand(terminal);
             case "bench" -> new BenchCommand(terminal);
