@@ -6,7 +6,9 @@ import dev.ordo.broker.cluster.LocalReplicas;
 import dev.ordo.broker.meters.Buckets;
 import dev.ordo.broker.meters.ClusterMeters;
 import dev.ordo.broker.meters.JvmMeters;
+import dev.ordo.broker.meters.RaftEntries;
 import dev.ordo.raft.DamagedPart;
+import dev.ordo.raft.GroupSpec;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.peer.PeerNetwork;
@@ -28,6 +30,7 @@ final class BrokerMeters implements RaftHost.Events {
     private final Counter copiedRecords;
     private final Counter elections;
     private final Counter truncations;
+    private final RaftEntries entries;
 
     /** Make it before any other meter of the registry, which it configures. */
     BrokerMeters(MeterRegistry registry, Consumer<Throwable> failed) {
@@ -51,6 +54,7 @@ final class BrokerMeters implements RaftHost.Events {
         elections = Counter.builder("ordo.elections.won")
                 .description("Times that a replica on this broker became its group's leader")
                 .register(registry);
+        entries = new RaftEntries(registry);
         // A counter that appears only with its first event has no rise for an alert to see.
         for (DamagedPart part : DamagedPart.values()) {
             damage(part);
@@ -123,6 +127,9 @@ final class BrokerMeters implements RaftHost.Events {
         Gauge.builder("ordo.idempotency.keys", census::keysHeld)
                 .description("Idempotency keys that the replicas on this broker hold")
                 .register(registry);
+        Gauge.builder("ordo.disk.low", () -> health.isLowOnDisk() ? 1 : 0)
+                .description("1 while this broker has too little disk space to take records")
+                .register(registry);
         File data = config.data().toFile();
         Gauge.builder("ordo.disk.free", data::getUsableSpace)
                 .description("Free space of the data directory's file system")
@@ -143,6 +150,11 @@ final class BrokerMeters implements RaftHost.Events {
     public void journalWritten(int bytes, long nanos) {
         journalWrites.record(nanos, TimeUnit.NANOSECONDS);
         journalBytes.increment(bytes);
+    }
+
+    @Override
+    public void committed(GroupSpec group) {
+        entries.count(group);
     }
 
     @Override

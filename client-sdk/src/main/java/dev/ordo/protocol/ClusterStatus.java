@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clusterId null until the cluster has formed
  * @param problems the reasons for the verdict, each with what to do about it
+ * @param rebalance the moving of replicas and leaders; null if the broker cannot tell
  */
 public record ClusterStatus(
         @Nullable UUID clusterId,
@@ -19,7 +20,8 @@ public record ClusterStatus(
         Verdict verdict,
         List<String> problems,
         List<BrokerStatus> brokers,
-        Shards shards) {
+        Shards shards,
+        @Nullable RebalanceStatus rebalance) {
 
     /** From best to worst. */
     public enum Verdict {
@@ -41,6 +43,13 @@ public record ClusterStatus(
 
     /** A cluster with no topics. */
     public ClusterStatus(@Nullable UUID clusterId, boolean healthy, List<String> problems, List<BrokerStatus> brokers) {
-        this(clusterId, healthy, healthy ? Verdict.HEALTHY : Verdict.DEGRADED, problems, brokers, new Shards(0, 0, 0));
+        this(
+                clusterId,
+                healthy,
+                healthy ? Verdict.HEALTHY : Verdict.DEGRADED,
+                problems,
+                brokers,
+                new Shards(0, 0, 0),
+                null);
     }
 }

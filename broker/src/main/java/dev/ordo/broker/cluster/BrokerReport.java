@@ -21,6 +21,10 @@ record BrokerReport(Vitals vitals, List<Integer> unreachable, List<Held> replica
         return Json.readResponse(json, BrokerReport.class);
     }
 
+    int leaders() {
+        return (int) replicas.stream().filter(Held::leads).count();
+    }
+
     /** @param closedReplicas those that wait for a peer's checkpoint */
     record Vitals(boolean ready, boolean lowOnDisk, boolean stalledDisk, int closedReplicas, Traffic traffic) {
         static final Vitals STARTING = new Vitals(false, false, false, 0, Traffic.NONE);

@@ -4,6 +4,7 @@ import dev.ordo.broker.cluster.BrokerReport.Held;
 import dev.ordo.broker.cluster.BrokerReport.Vitals;
 import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.protocol.Json;
 import dev.ordo.protocol.LogId;
@@ -82,8 +83,7 @@ public final class Census {
         TopicDescription describe(Topic topic) {
             List<TopicDescription.Placement> placement = IntStream.range(
                             0, topic.shards().size())
-                    .mapToObj(
-                            shard -> placement(shard, topic.shards().get(shard).replicas()))
+                    .mapToObj(shard -> placement(shard, topic.shards().get(shard)))
                     .toList();
             return new TopicDescription(
                     topic.name(),
@@ -95,21 +95,19 @@ public final class Census {
                     topic.settings().retention(),
                     topic.settings().idempotencyWindow(),
                     placement,
-                    topic.sequencer() == null
-                            ? null
-                            : sequencer(topic.sequencer().replicas()));
+                    topic.sequencer() == null ? null : sequencer(topic.sequencer()));
         }
 
-        private TopicDescription.Sequencer sequencer(List<ReplicaId> group) {
+        private TopicDescription.Sequencer sequencer(Shard group) {
             TopicDescription.Placement placed = placement(LogId.SEQUENCER, group);
             return new TopicDescription.Sequencer(placed.leader(), placed.replicas());
         }
 
-        private TopicDescription.Placement placement(int shard, List<ReplicaId> group) {
+        private TopicDescription.Placement placement(int shard, Shard placed) {
             return new TopicDescription.Placement(
                     shard,
-                    leaderOf(group).map(ReplicaId::broker).orElse(null),
-                    group.stream().map(ReplicaId::broker).toList());
+                    leaderOf(placed.holders()).map(ReplicaId::broker).orElse(null),
+                    Shard.brokersOf(placed.replicas()));
         }
     }
 

@@ -53,6 +53,14 @@ public final class ClusterMeters {
                 "1 if the metadata has a leader which this broker can reach",
                 reading -> reading.metadataHasLeader() ? 1 : 0);
         of(
+                "ordo.cluster.moves",
+                "Raft groups whose replicas are moving",
+                reading -> reading.rebalance().moves().size());
+        of(
+                "ordo.cluster.moves.pending",
+                "Raft groups that have yet to start moving",
+                reading -> reading.rebalance().pending());
+        of(
                 "ordo.replica.lag.records",
                 "Records that the replicas on this broker lack, where they are not keeping up",
                 Reading::ownLag);

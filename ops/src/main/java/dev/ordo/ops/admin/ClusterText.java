@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.ordo.ops.terminal.Table;
 import dev.ordo.protocol.BrokerStatus;
 import dev.ordo.protocol.ClusterStatus;
+import dev.ordo.protocol.RebalanceStatus;
 import java.util.List;
 
 /** The cluster, for a person to read. */
@@ -19,7 +20,28 @@ final class ClusterText {
 
     static String status(ClusterStatus status) {
         String subject = status.clusterId() == null ? "The cluster" : "Cluster " + status.clusterId();
-        return verdict(subject, status.verdict().jsonName(), status.problems()) + "\n" + brokers(status.brokers());
+        RebalanceStatus rebalance = status.rebalance();
+        return verdict(subject, status.verdict().jsonName(), status.problems())
+                + "\n"
+                + brokers(status.brokers())
+                + (rebalance != null && rebalance.active() ? "\n" + moves(rebalance) : "");
+    }
+
+    private static String moves(RebalanceStatus rebalance) {
+        StringBuilder text = new StringBuilder("Moves: %d under way, %d to come. Copy rate: %s.\n"
+                .formatted(rebalance.moves().size(), rebalance.pending(), rebalance.copyRate()));
+        rebalance
+                .waitingFor()
+                .forEach(reason -> text.append("  - ").append(reason).append('\n'));
+        Table table = new Table("moving", "from", "to", "records copied");
+        for (RebalanceStatus.Move move : rebalance.moves()) {
+            table.add(
+                    move.topic().isEmpty() ? move.shard() : move.topic() + "/" + move.shard(),
+                    move.from(),
+                    move.to(),
+                    move.copiedRecords() + " of " + move.totalRecords());
+        }
+        return rebalance.moves().isEmpty() ? text.toString() : text + "\n" + table.text();
     }
 
     private static String brokers(List<BrokerStatus> brokers) {

@@ -2,34 +2,41 @@ package dev.ordo.ops.server;
 
 import dev.ordo.broker.BrokerConfig;
 import dev.ordo.broker.StartupException;
-import dev.ordo.broker.process.FreePorts;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import dev.ordo.ops.terminal.Failure;
+import dev.ordo.ops.terminal.Logging;
 import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Table;
 import dev.ordo.ops.terminal.Terminal;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code ordo dev}. */
 @Command(name = "dev", description = "Run a broker, or a cluster, on this machine. It keeps its data.")
 public final class DevCommand implements Callable<Integer> {
-    private static final int MAX_BROKERS = 9;
+    private static final int MAX_BROKERS = DevDirectory.MAX_BROKERS;
+    private static final Set<ServerSetting> OWN_SETTINGS = EnumSet.of(
+            ServerSetting.DATA, ServerSetting.ID, ServerSetting.LISTEN, ServerSetting.PEER_LISTEN, ServerSetting.PEERS);
     private static final int MAX_PORT = 65_535 - LocalCluster.PEER_PORT_DISTANCE - MAX_BROKERS;
 
     private final Terminal terminal;
 
-    @Option(names = "--brokers", paramLabel = "N", description = "More than one run as processes. Default: 1.")
+    @Option(
+            names = "--brokers",
+            paramLabel = "N",
+            description = "More than one run as processes, and more than before join. Default: 1.")
     int brokers = 1;
 
     @Option(
@@ -48,6 +55,12 @@ public final class DevCommand implements Callable<Integer> {
             description = "Sites whose pages may use the brokers, such as http://localhost:5173.")
     List<String> corsOrigins = new ArrayList<>();
 
+    @Option(
+            names = "--set",
+            paramLabel = "NAME=VALUE",
+            description = "A setting of ordo server for every broker; {id} stands for its number. May be repeated.")
+    Map<String, String> furtherSettings = new LinkedHashMap<>();
+
     public DevCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -60,9 +73,11 @@ public final class DevCommand implements Callable<Integer> {
         if (port < 1 || port > MAX_PORT) {
             throw Failure.usage("--port must be from 1 to " + MAX_PORT);
         }
-        Layout layout = new Layout(data.toAbsolutePath().normalize(), brokers, port);
-        BrokerConfig first = firstBroker(layout);
-        claimDirectories(layout);
+        Layout asked = new Layout(data.toAbsolutePath().normalize(), brokers, port);
+        ServerSettings settings = settingsOfFirst(asked);
+        BrokerConfig first = settings.toConfig();
+        Logging.use(settings.logFormat());
+        Layout layout = DevDirectory.claim(first.url().getScheme().equals("https") ? asked.overTls() : asked);
         try {
             if (brokers == 1) {
                 ServerCommand.serve(terminal, first, url -> welcome(layout, ""));
@@ -77,57 +92,36 @@ public final class DevCommand implements Callable<Integer> {
         return 0;
     }
 
-    /** The directories are the record of the cluster's size, so all are made before any broker starts. */
-    private static void claimDirectories(Layout layout) {
-        int before = IntStream.rangeClosed(1, MAX_BROKERS)
-                .filter(id -> Files.exists(layout.directory(id)))
-                .max()
-                .orElse(layout.brokers());
-        if (before != layout.brokers()) {
-            throw new Failure("%s holds the data of %d broker%s, not %d: run with --brokers %d, or with another --data"
-                    .formatted(layout.data(), before, before == 1 ? "" : "s", layout.brokers(), before));
-        }
-        if (Files.notExists(layout.directory(1))) {
-            requireFreePorts(layout); // Or a start that never served would fix the directory's size.
-        }
-        try {
-            for (int id = layout.brokers(); id >= 1; id--) {
-                Files.createDirectories(layout.directory(id));
+    private ServerSettings settingsOfFirst(Layout layout) {
+        ServerSettings settings = new ServerSettings();
+        settings.addFlag(ServerSetting.DATA, layout.directory(1).toString());
+        settings.addFlag(ServerSetting.LISTEN, layout.address(1));
+        settings.addFlag(ServerSetting.PEER_LISTEN, layout.peerAddress(1));
+        givenTo(1).forEach(settings::addFlag);
+        return settings;
+    }
+
+    private Map<ServerSetting, String> givenTo(int id) {
+        Map<ServerSetting, String> given = new EnumMap<>(ServerSetting.class);
+        given.put(ServerSetting.CORS_ORIGINS, String.join(",", corsOrigins));
+        furtherSettings.forEach((name, value) -> {
+            ServerSetting setting = ServerSettings.named(name, ServerSetting::key, "'" + name + "'");
+            if (OWN_SETTINGS.contains(setting)) {
+                throw Failure.usage(
+                        "ordo dev chooses '%s' itself: use its own options, or ordo server".formatted(name));
             }
-        } catch (IOException e) {
-            throw Failure.of("cannot keep data in " + layout.data() + " (choose another place with --data)", e);
-        }
-    }
-
-    private static void requireFreePorts(Layout layout) {
-        IntStream.range(layout.firstPort(), layout.firstPort() + layout.brokers())
-                .flatMap(port -> IntStream.of(port, port + LocalCluster.PEER_PORT_DISTANCE))
-                .filter(port -> !FreePorts.isFree(port))
-                .findFirst()
-                .ifPresent(port -> {
-                    throw new Failure(
-                            "Cannot listen on %s:%d: it is already in use. Stop whatever uses it, or choose another with --port."
-                                    .formatted(LocalCluster.HOST, port));
-                });
-    }
-
-    private BrokerConfig firstBroker(Layout layout) {
-        try {
-            return BrokerConfig.builder(layout.directory(1))
-                    .listen(layout.address(1))
-                    .peerListen(layout.peerAddress(1))
-                    .corsOrigins(corsOrigins)
-                    .build();
-        } catch (IllegalArgumentException e) {
-            throw Failure.usage(String.valueOf(e.getMessage()));
-        }
+            given.put(setting, value.replace("{id}", Integer.toString(id)));
+        });
+        return given;
     }
 
     /** A broker that is killed stays down, as whoever killed it wants to see what happens then. */
     private void runProcesses(Layout layout) throws InterruptedException {
         Signals.interruptThisThread();
         try (LocalCluster cluster = new LocalCluster(layout, List.of(), terminal::say)) {
-            cluster.addSetting(ServerSetting.CORS_ORIGINS.flag() + "=" + String.join(",", corsOrigins));
+            for (int id : layout.ids()) {
+                givenTo(id).forEach((setting, value) -> cluster.addSetting(id, setting.flag() + "=" + value));
+            }
             cluster.start();
             Table members = new Table("broker", "url", "pid");
             BlockingQueue<String> endings = new LinkedBlockingQueue<>();

@@ -101,7 +101,7 @@ final class ServerSettings {
         values.putIfAbsent(setting, new Value(text.strip(), origin));
     }
 
-    private static ServerSetting named(String name, Function<ServerSetting, String> spelling, String origin) {
+    static ServerSetting named(String name, Function<ServerSetting, String> spelling, String origin) {
         Map<String, ServerSetting> byName = new LinkedHashMap<>();
         Arrays.stream(ServerSetting.values()).forEach(known -> byName.put(spelling.apply(known), known));
         ServerSetting setting = byName.get(name);
