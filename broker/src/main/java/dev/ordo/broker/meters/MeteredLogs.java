@@ -107,7 +107,8 @@ public final class MeteredLogs implements Logs {
         answer.thenAccept(reply -> {
             if (reply instanceof Message.Appended appended) {
                 appendLatency.record(System.nanoTime() - startNanos, TimeUnit.NANOSECONDS);
-                if (!appended.resent() && !appended.duplicate()) {
+                // A batch that was resent counts: as a rule, its first answer went missing with a leader.
+                if (!appended.duplicate()) {
                     appendedRecords.increment(records);
                     appendedBytes.increment(bytes);
                 }

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,6 +28,8 @@ import picocli.CommandLine.Option;
         description = "Run one broker.",
         footer = "%nA flag such as --peer-listen overrides ORDO_PEER_LISTEN, which overrides peer-listen in the file.")
 public final class ServerCommand implements Callable<Integer> {
+    private static final Logger LOG = LoggerFactory.getLogger(ServerCommand.class);
+
     private final Terminal terminal;
     private final CommandLine line;
 
@@ -65,14 +68,26 @@ public final class ServerCommand implements Callable<Integer> {
         ServerSettings settings = settings();
         BrokerConfig config = settings.toConfig();
         Logging.use(settings.logFormat());
-        serve(terminal, config, url -> {
-            if (child) {
-                Parent.reportReady();
-            } else {
-                terminal.say("Ordo is ready at " + url);
-            }
-        });
+        if (child) {
+            serve(terminal, config, url -> Parent.reportReady());
+        } else if (settings.logFormat() == Logging.Format.JSON) {
+            return serveWithJsonOnly(config);
+        } else {
+            serve(terminal, config, url -> terminal.say("Ordo is ready at " + url));
+        }
         return 0;
+    }
+
+    /** The first line and the last go through the log too, or whatever parses it would drop just those. */
+    private int serveWithJsonOnly(BrokerConfig config) throws InterruptedException {
+        try {
+            serve(terminal, config, url -> LOG.info("Ordo is ready at {}", url));
+            return 0;
+        } catch (Failure | StartupException e) {
+            Failure failure = Terminal.explain(e);
+            LOG.error("{}", failure.getMessage());
+            return failure.exitCode();
+        }
     }
 
     /** Runs a broker in this process, until a signal comes or the broker stops itself. */
@@ -88,7 +103,7 @@ public final class ServerCommand implements Callable<Integer> {
             broker.stopped().get();
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
-            LoggerFactory.getLogger(ServerCommand.class).debug("The broker stopped itself", cause);
+            LOG.debug("The broker stopped itself", cause);
             throw new Failure(
                     "the broker stopped: " + (cause instanceof StartupException ? cause.getMessage() : cause));
         }
@@ -104,7 +119,7 @@ public final class ServerCommand implements Callable<Integer> {
         }
         settings.addVariables(terminal.environment());
         String file = configFile != null ? configFile : terminal.environment().get(ServerSettings.CONFIG_VARIABLE);
-        if (file != null) {
+        if (file != null && !file.isBlank()) {
             settings.addFile(Path.of(file));
         }
         return settings;

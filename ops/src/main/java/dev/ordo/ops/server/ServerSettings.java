@@ -4,17 +4,12 @@ import dev.ordo.broker.BrokerConfig;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Logging;
 import dev.ordo.protocol.ProblemException;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -52,21 +47,10 @@ final class ServerSettings {
     }
 
     void addFile(Path file) {
-        Properties properties = new Properties();
-        try {
-            // Editors on Windows start a file with a byte-order mark, which would become part of the first name.
-            properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
-        } catch (CharacterCodingException e) {
-            throw Failure.usage(file + " is not UTF-8: save it as that");
-        } catch (IllegalArgumentException e) {
-            throw Failure.usage(file + " has a backslash that starts no escape: write a backslash as \\\\");
-        } catch (IOException e) {
-            throw Failure.of("cannot read the settings in " + file, e);
-        }
-        for (String key : properties.stringPropertyNames()) {
+        SettingsFile.read(file).forEach((key, text) -> {
             String origin = "'%s' in %s".formatted(key, file);
-            add(named(key, ServerSetting::key, origin), properties.getProperty(key), origin);
-        }
+            add(named(key, ServerSetting::key, origin), text, origin);
+        });
     }
 
     BrokerConfig toConfig() {
