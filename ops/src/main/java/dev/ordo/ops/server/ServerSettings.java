@@ -27,7 +27,15 @@ final class ServerSettings {
     /** Kubernetes again. With any other value, ORDO_PORT is somebody's guess at a setting. */
     private static final Pattern SERVICE_LINK = Pattern.compile("tcp://.*");
 
-    private record Value(String text, String origin) {}
+    private record Value(String text, String origin) {
+        <T> T parse(Function<String, T> parser) {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException | ProblemException e) {
+                throw Failure.usage(origin + ": " + e.getMessage());
+            }
+        }
+    }
 
     private final Map<ServerSetting, Value> values = new EnumMap<>(ServerSetting.class);
 
@@ -58,14 +66,8 @@ final class ServerSettings {
         if (data == null || data.text().isEmpty()) {
             throw Failure.usage("a broker needs a data directory: give --data DIR, or try ordo dev");
         }
-        BrokerConfig.Builder config = BrokerConfig.builder(Path.of(data.text()));
-        values.forEach((setting, value) -> {
-            try {
-                setting.apply(config, value.text());
-            } catch (IllegalArgumentException | ProblemException e) {
-                throw Failure.usage(value.origin() + ": " + e.getMessage());
-            }
-        });
+        BrokerConfig.Builder config = BrokerConfig.builder(data.parse(Path::of));
+        values.forEach((setting, value) -> value.parse(text -> setting.apply(config, text)));
         try {
             return config.build();
         } catch (IllegalArgumentException e) {
