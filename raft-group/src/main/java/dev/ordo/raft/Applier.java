@@ -17,6 +17,9 @@ import java.util.concurrent.CompletableFuture;
 final class Applier<R> extends StateMachineAdapter {
     /** The group, as the apply thread sees it. */
     interface Owner {
+        /** This replica has committed its first entry of the term. */
+        void established(long term);
+
         void leadershipChanged(boolean leading);
 
         void followingChanged();
@@ -104,6 +107,7 @@ final class Applier<R> extends StateMachineAdapter {
 
     @Override
     public void onLeaderStart(long term) {
+        owner.established(term);
         owner.leadershipChanged(true);
     }
 

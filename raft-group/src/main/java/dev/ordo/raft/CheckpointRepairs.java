@@ -123,7 +123,7 @@ final class CheckpointRepairs {
     }
 
     /** One replica's repair, in steps that each hold a worker only for as long as they have something to do. */
-    private final class Repair {
+    private final class Repair implements RangeCopies.Recipient {
         final GroupSpec spec;
         final CompletableFuture<Void> ended = new CompletableFuture<>();
         volatile boolean cancelled;
@@ -138,6 +138,16 @@ final class CheckpointRepairs {
             this.spec = spec;
             this.folder = folder;
             this.leastIndex = leastIndex;
+        }
+
+        @Override
+        public Throttle throttle() {
+            return copies.mending;
+        }
+
+        @Override
+        public boolean isCancelled() {
+            return cancelled;
         }
 
         void start() {
@@ -183,7 +193,7 @@ final class CheckpointRepairs {
                 open = ShardLog.open(folder, logOptions, new RecentBytes(0), salvaged);
                 log = open;
             }
-            if (!copies.stage(offer, spec.self(), open, true, () -> cancelled)) {
+            if (!copies.stage(offer, spec.self(), open, this)) {
                 return false;
             }
             open.adopt(end);

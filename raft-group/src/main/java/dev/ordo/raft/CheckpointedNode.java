@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A JRaft node that accepts entries which its checkpoint already covers. JRaft refuses them, since it no longer knows their
  * terms. A leader that does not know of the checkpoint, as after a repair, would then go further and further back for ever.
  */
-final class CheckpointedNode extends NodeImpl {
+class CheckpointedNode extends NodeImpl {
     private final Checkpoints checkpoints;
 
     CheckpointedNode(GroupSpec spec, Checkpoints checkpoints) {

@@ -15,6 +15,7 @@ import dev.ordo.storage.log.ShardLog;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,8 @@ final class Checkpoints implements SnapshotStorage {
     private Mark latestMark;
 
     private volatile long lastCopyNanos = System.nanoTime() - RangeCopier.ROUND_GAP_NANOS;
+    private volatile boolean arriving;
+    private volatile long copiedUpTo;
 
     Checkpoints(
             ReplicaId self, CheckpointFile file, Checkpoint.@Nullable Stored stored, ShardLog log, RangeCopies copies) {
@@ -83,6 +86,16 @@ final class Checkpoints implements SnapshotStorage {
         log.close();
     }
 
+    /** Whether copies are for a move, which nothing waits for. */
+    void arriving(boolean forMove) {
+        arriving = forMove;
+    }
+
+    /** How far the latest copy has got. */
+    long copiedUpTo() {
+        return copiedUpTo;
+    }
+
     /** Whether the stored checkpoint reaches an offset. */
     boolean reaches(long offset) {
         Checkpoint.Stored stored = latest;
@@ -121,7 +134,8 @@ final class Checkpoints implements SnapshotStorage {
         // A follower that is behind again right after a copy is chasing a busy leader. Held back, it might never catch
         // up.
         boolean throttled = System.nanoTime() - lastCopyNanos >= RangeCopier.ROUND_GAP_NANOS;
-        return new RangeCopier(offer, self, log, copies, throttled, () -> {
+        Supplier<Throttle> throttle = throttled ? () -> arriving ? copies.moving : copies.mending : () -> Throttle.NONE;
+        return new RangeCopier(offer, self, log, copies, throttle, offset -> copiedUpTo = offset, () -> {
             lastCopyNanos = System.nanoTime();
             return new Reader(offer.checkpoint(), true);
         });

@@ -17,6 +17,7 @@ final class Conditions implements AutoCloseable {
     /** The order of the constants is part of the peer protocol. */
     enum Condition {
         WELL,
+        DRAINED,
         LOW_ON_DISK,
         STALLED_DISK,
         LEAVING,
@@ -36,6 +37,7 @@ final class Conditions implements AutoCloseable {
     private final Map<Integer, Told> told = new ConcurrentHashMap<>();
     private final Future<?> telling;
     private volatile boolean leaving;
+    private volatile boolean drained;
 
     Conditions(int brokerId, PeerNetwork network, BooleanSupplier lowOnDisk, BooleanSupplier stalledDisk) {
         this.stalledDisk = stalledDisk;
@@ -57,7 +59,10 @@ final class Conditions implements AutoCloseable {
         if (lowOnDisk.getAsBoolean()) {
             return Condition.LOW_ON_DISK;
         }
-        return stalledDisk.getAsBoolean() ? Condition.STALLED_DISK : Condition.WELL;
+        if (stalledDisk.getAsBoolean()) {
+            return Condition.STALLED_DISK;
+        }
+        return drained ? Condition.DRAINED : Condition.WELL;
     }
 
     /** A replica of an earlier incarnation is down for good, whatever its broker does now. */
@@ -74,6 +79,10 @@ final class Conditions implements AutoCloseable {
 
     boolean isLowOnDisk(int broker) {
         return (broker == brokerId ? own() : toldBy(broker)) == Condition.LOW_ON_DISK;
+    }
+
+    void drain(boolean on) {
+        drained = on;
     }
 
     void leave() {

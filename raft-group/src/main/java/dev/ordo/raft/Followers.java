@@ -8,11 +8,10 @@ import dev.ordo.storage.journal.GroupLog;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /**
- * A leader's view of the rest of its group, and the two things that it can do about them: change who they are, and give
- * one of them the lead.
+ * A leader's view of the rest of its group, to one of which it can give the lead.
  */
 final class Followers {
     /** A follower this close behind is taken to be keeping up: a busy leader always has a few entries in flight. */
@@ -27,8 +26,7 @@ final class Followers {
     private final NodeSettings settings;
     private final GroupLog entries;
     private final Conditions conditions;
-    private final AtomicBoolean changing = new AtomicBoolean();
-    /** A copy of JRaft's, which takes a lock to read. */
+    /** A copy of JRaft's, which takes a lock to read and shows a change before it is committed. */
     private volatile Lineup lineup = Lineup.NOBODY;
 
     Followers(GroupSpec spec, NodeImpl node, NodeSettings settings, GroupLog entries, Conditions conditions) {
@@ -40,8 +38,11 @@ final class Followers {
     }
 
     /** It may wait for an election's fsync. */
-    Lineup refresh() {
+    void refresh() {
         lineup = Lineup.of(node.getCurrentConf());
+    }
+
+    Lineup lineup() {
         return lineup;
     }
 
@@ -53,29 +54,19 @@ final class Followers {
         return isMajority(Condition.DOWN, Condition.LOW_ON_DISK);
     }
 
-    /** The other voters of that lineup that do not vote yet, or are silent or behind. */
-    List<ReplicaId> laggards(Lineup wanted) {
-        return wanted.voters().stream()
-                .filter(voter -> !voter.equals(spec.self()) && !isInStep(voter))
+    /** The other wanted voters that do not vote yet, or are silent or behind. A move's newcomers are expected to be. */
+    List<ReplicaId> laggards(Aim aim) {
+        Stream<ReplicaId> needed = Stream.concat(
+                aim.lineup().voters().stream().filter(voter -> !aim.arriving().contains(voter)),
+                lineup.voters().stream()
+                        .filter(voter ->
+                                aim.arriving().contains(voter) || aim.leaving().contains(voter)));
+        return needed.filter(voter -> !lineup.voters().contains(voter) || !isInStep(voter))
                 .toList();
     }
 
-    /**
-     * Starts to make that the group's lineup, if it is a newer one and its newcomers are up. JRaft first fills them, by a
-     * copy if need be, and only then swaps them in, in one joint change. A change that fails leaves the group as it was.
-     */
-    void changeTo(Lineup wanted) {
-        Lineup current = refresh();
-        boolean newcomersUp = wanted.members()
-                .filter(member -> current.members().noneMatch(member::equals))
-                .allMatch(conditions::isUp);
-        // A leader whose metadata is behind must not undo a change that its predecessor made.
-        if (wanted.isNewerThan(current) && newcomersUp && changing.compareAndSet(false, true)) {
-            node.changePeers(wanted.configuration(), status -> {
-                refresh();
-                changing.set(false);
-            });
-        }
+    boolean isMajorityInStep(List<ReplicaId> voters) {
+        return voters.stream().filter(this::isInStep).count() > voters.size() / 2;
     }
 
     /** Gives the lead to that voter, if it is well and keeping up. */
@@ -90,7 +81,11 @@ final class Followers {
 
     /** Gives the lead to any voter that can take it, and says whether there is one. */
     boolean handOver() {
-        List<ReplicaId> able = lineup.voters().stream()
+        return handOverAmong(lineup.voters());
+    }
+
+    boolean handOverAmong(List<ReplicaId> candidates) {
+        List<ReplicaId> able = candidates.stream()
                 .filter(this::canLead)
                 .sorted(Comparator.comparingInt(ReplicaId::broker))
                 .toList();
@@ -102,7 +97,12 @@ final class Followers {
     }
 
     private boolean canLead(ReplicaId voter) {
-        return !voter.equals(spec.self()) && conditions.of(voter) == Condition.WELL && isInStep(voter);
+        Condition theirs = conditions.of(voter);
+        Condition own = conditions.own();
+        // A drained broker leads better than one that is about to stop, or cannot write.
+        boolean better = theirs == Condition.WELL
+                || (theirs == Condition.DRAINED && own != Condition.WELL && own != Condition.DRAINED);
+        return !voter.equals(spec.self()) && better && lineup.voters().contains(voter) && isInStep(voter);
     }
 
     private boolean isMajority(Condition unless, Condition orUnless) {
@@ -115,12 +115,15 @@ final class Followers {
         return count > voters.size() / 2;
     }
 
-    private boolean isInStep(ReplicaId voter) {
-        ThreadId replicator = settings.replicators.getReplicator(voter.peerId());
+    /** For a voter or a learner. */
+    boolean isInStep(ReplicaId member) {
+        if (member.equals(spec.self())) {
+            return true;
+        }
+        ThreadId replicator = settings.replicators.getReplicator(member.peerId());
         long now = TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
         return replicator != null
-                && lineup.voters().contains(voter)
-                && conditions.isUp(voter)
+                && conditions.isUp(member)
                 && now - Replicator.getLastRpcSendTimestamp(replicator) < ANSWER_MILLIS
                 && Replicator.getNextIndex(replicator) > Math.max(0, entries.lastIndex() - IN_STEP_ENTRIES);
     }

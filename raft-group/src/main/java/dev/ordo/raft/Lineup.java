@@ -3,6 +3,7 @@ package dev.ordo.raft;
 import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.entity.PeerId;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -27,17 +28,17 @@ public record Lineup(List<ReplicaId> voters, List<ReplicaId> learners) {
         return Stream.concat(voters.stream(), learners.stream());
     }
 
-    /** Replica numbers only rise, so of two lineups of a group the later has the higher one. */
-    boolean isNewerThan(Lineup other) {
-        return newestNumber() > other.newestNumber();
+    boolean hasVotersOf(Lineup other) {
+        return Set.copyOf(voters).equals(Set.copyOf(other.voters));
+    }
+
+    /** Whether the two differ by their order at most. */
+    boolean isLike(Lineup other) {
+        return hasVotersOf(other) && Set.copyOf(learners).equals(Set.copyOf(other.learners));
     }
 
     Configuration configuration() {
         return new Configuration(peers(voters), peers(learners));
-    }
-
-    private int newestNumber() {
-        return members().mapToInt(ReplicaId::number).max().orElse(0);
     }
 
     private static List<PeerId> peers(List<ReplicaId> replicas) {

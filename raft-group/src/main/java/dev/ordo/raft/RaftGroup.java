@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,17 +21,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RaftGroup<R> {
     private final GroupSpec spec;
-    private final NodeImpl node;
+    private final GuardedNode node;
     private final JournalVotes votes;
     private final GroupLog entries;
     private final ShardLog log;
     private final Checkpoints checkpoints;
     private final Conditions conditions;
     private final Followers followers;
+    private final LineupChanges changes;
     private final ReadBarrier barrier;
     private final InOrder inOrder = new InOrder();
     private final Queue<CompletableFuture<R>> proposals = new ConcurrentLinkedQueue<>();
-    private volatile Lineup wanted;
+    private volatile Aim aim;
     private volatile List<OffsetRange> lostRanges = List.of();
     private volatile Runnable leadLost = () -> {};
     private volatile boolean leading;
@@ -50,9 +52,10 @@ public final class RaftGroup<R> {
         this.log = log;
         this.checkpoints = checkpoints;
         this.conditions = conditions;
-        wanted = spec.founders();
-        node = new CheckpointedNode(spec, checkpoints);
+        aim = Aim.at(spec.founders());
+        node = new GuardedNode(spec, checkpoints, votes::getTerm);
         followers = new Followers(spec, node, settings, entries, conditions);
+        changes = new LineupChanges(this, node, followers);
         barrier = new ReadBarrier(node);
     }
 
@@ -95,8 +98,8 @@ public final class RaftGroup<R> {
 
     /**
      * Completes once this replica, leader or not, has applied everything that was committed before the call. Fails with a
-     * {@link NoLeaderException} within about two seconds if a majority does not confirm that, or if this replica is not
-     * yet a member.
+     * {@link NoLeaderException} within about two seconds if a majority does not confirm that, or if this replica is
+     * neither a voter nor a learner. It also fails in the moment in which the voters change.
      */
     public CompletableFuture<Void> readBarrier() {
         return barrier.pass();
@@ -122,35 +125,61 @@ public final class RaftGroup<R> {
         return leader;
     }
 
-    /** Who the members should be. Whichever replica leads moves the group there in {@link #steer}. */
+    /** Who the members should be, with no move under way. */
     public void aimFor(Lineup lineup) {
-        wanted = lineup;
+        aimFor(Aim.at(lineup));
+    }
+
+    /** It changes nothing by itself: see {@link #approach}. */
+    public void aimFor(Aim latest) {
+        aim = latest;
+        checkpoints.arriving(latest.arriving().contains(spec.self()));
     }
 
     public Lineup wanted() {
-        return wanted;
+        return aim.lineup();
     }
 
-    /** The other members, by the latest word of the metadata. */
+    /** Whether a move is bringing this replica in or taking it away. It may then be no member, and know of no leader. */
+    public boolean isInTransit() {
+        Aim latest = aim;
+        return latest.arriving().contains(spec.self()) || latest.leaving().contains(spec.self());
+    }
+
+    /** Whether the lineup that this replica has heard of gives it a vote. It may wait for an election's fsync. */
+    public boolean hasVote() {
+        return node.getCurrentConf().contains(spec.self().peerId());
+    }
+
+    /** The other replicas, by the latest word of the metadata. */
     public List<ReplicaId> peers() {
-        return wanted.members().filter(member -> !member.equals(spec.self())).toList();
+        return aim.holders().filter(member -> !member.equals(spec.self())).toList();
     }
 
-    /** On a leader, the wanted voters that do not vote yet, or are silent or behind. */
+    /** On a leader, the replicas that should vote by now but do not, or are silent or behind. */
     public List<ReplicaId> laggards() {
-        return followers.laggards(wanted);
+        return followers.laggards(aim);
+    }
+
+    /** On a leader, whether the group has that lineup. */
+    public boolean has(Lineup lineup) {
+        return followers.lineup().isLike(lineup);
     }
 
     /**
-     * On a leader, takes one step toward the wanted lineup, and leaves the lead to another if this broker is not well.
-     * Safe to repeat. It may wait for an election's fsync.
+     * On a leader, takes one step toward a lineup. Repeat it until it gives true: the lineup is then committed, and no leader
+     * will return to an earlier one. It never fails.
+     *
+     * @param isLatest says whether no later lineup had been decided when it was called
      */
+    public CompletableFuture<Boolean> approach(Lineup lineup, Supplier<CompletableFuture<Boolean>> isLatest) {
+        return changes.approach(lineup, isLatest);
+    }
+
+    /** Leaves the lead to another if this broker is drained or not well. Safe to repeat. It may wait for an election's fsync. */
     public void steer() {
-        if (isLeader()) {
-            followers.changeTo(wanted);
-            if (conditions.own() != Condition.WELL) {
-                followers.handOver();
-            }
+        if (isLeader() && conditions.own() != Condition.WELL) {
+            followers.handOver();
         }
     }
 
@@ -181,6 +210,10 @@ public final class RaftGroup<R> {
         CompletableFuture<Void> done = new CompletableFuture<>();
         node.snapshot(status -> done.complete(null));
         return done;
+    }
+
+    Aim aim() {
+        return aim;
     }
 
     Checkpoints checkpoints() {
@@ -225,11 +258,18 @@ public final class RaftGroup<R> {
         return new NoLeaderException("The leader cannot reach a majority");
     }
 
+    void established(long term) {
+        followers.refresh();
+        // Otherwise it is finishing its own removal, and JRaft would count it as a voter.
+        if (followers.lineup().voters().contains(spec.self())) {
+            node.establishedIn(term);
+        }
+    }
+
     void leadershipChanged(boolean leads) {
         // Followers and readers are fed from the leader alone, so only there is memory for recent bytes well spent.
         entries.keepRecent(leads);
         log.keepRecent(leads);
-        followers.refresh();
         leading = leads;
         if (!leads) {
             leadLost.run();

@@ -22,7 +22,9 @@ import io.vertx.core.internal.VertxInternal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -73,6 +75,7 @@ public final class RaftHost implements AutoCloseable {
     private final Checkpointer checkpointer;
     private final Journal journal;
     private final RangeCopies copies;
+    private final Standings standings;
     private final CheckpointRepairs checkpointRepairs;
     private final Scrubber scrubber;
     private final Reclaimer reclaimer;
@@ -102,6 +105,7 @@ public final class RaftHost implements AutoCloseable {
         journal = openJournal(journalBytes);
         conditions = new Conditions(brokerId, network, directory.space()::isLow, journalLag::isStalled);
         copies = new RangeCopies(network, groups, events, directory.space()::isLow);
+        standings = new Standings(brokerId, network, groups);
         checkpointRepairs = new CheckpointRepairs(network, groups, copies, logOptions, events);
         scrubber = new Scrubber(groups, events, this::fail);
         reclaimer = new Reclaimer(groups, checkpointer, copies, directory.space()::isLow, this::failUnlessRemoving);
@@ -111,10 +115,10 @@ public final class RaftHost implements AutoCloseable {
         network.serve(Service.RAFT_CONTROL, inbound);
         network.serve(Service.RAFT_ENTRIES, inbound);
         network.serve(Service.COPY, (request, reply) -> {
-            if (request.readByte() == RangeCopies.CHECKPOINT_REQUEST) {
-                checkpointRepairs.serve(request, reply);
-            } else {
-                copies.serve(request, reply);
+            switch (request.readByte()) {
+                case RangeCopies.CHECKPOINT_REQUEST -> checkpointRepairs.serve(request, reply);
+                case RangeCopies.STANDING_REQUEST -> standings.serve(request, reply);
+                default -> copies.serve(request, reply);
             }
         });
     }
@@ -233,6 +237,27 @@ public final class RaftHost implements AutoCloseable {
         return conditions.isLowOnDisk(brokerId);
     }
 
+    /** While it is on, this broker's replicas give up the lead in {@link RaftGroup#steer}, and its peers offer them none. */
+    public void drain(boolean on) {
+        conditions.drain(on);
+    }
+
+    /**
+     * Sets how many bytes a second this broker fetches from its peers; {@link Long#MAX_VALUE} for no limit.
+     *
+     * @param moving for the newcomers of moves
+     * @param mending for replicas that are behind, refilled or damaged, which must not queue behind those
+     */
+    public void limitCopies(long moving, long mending) {
+        copies.moving.limitTo(moving);
+        copies.mending.limitTo(mending);
+    }
+
+    /** Asks a replica on any broker. Empty if it is closed, or does not answer within half a second. Never blocks. */
+    public CompletableFuture<Optional<Standing>> standingOf(ReplicaId replica) {
+        return standings.of(replica);
+    }
+
     /** Gives every lead to another broker that can take it, and waits for that, for a few seconds at most. */
     public void handOverAll() {
         conditions.leave();
@@ -331,6 +356,11 @@ public final class RaftHost implements AutoCloseable {
 
         GroupOwner(RaftGroup<?> group) {
             this.group = group;
+        }
+
+        @Override
+        public void established(long term) {
+            group.established(term);
         }
 
         @Override

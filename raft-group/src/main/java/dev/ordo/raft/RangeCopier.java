@@ -6,6 +6,7 @@ import com.alipay.sofa.jraft.storage.snapshot.SnapshotReader;
 import dev.ordo.storage.log.ShardLog;
 import java.io.UncheckedIOException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * <p>It writes only to the staging area, which outlasts it: JRaft can cancel a copy at any moment and go on applying
  * ordinary entries to the live log. The next attempt starts where this one stopped.
  */
-final class RangeCopier extends SnapshotCopier {
+final class RangeCopier extends SnapshotCopier implements RangeCopies.Recipient {
     /** Copies closer together than this are rounds of one catch-up. */
     static final long ROUND_GAP_NANOS = TimeUnit.SECONDS.toNanos(30);
 
@@ -27,7 +28,8 @@ final class RangeCopier extends SnapshotCopier {
     private final ReplicaId self;
     private final ShardLog log;
     private final RangeCopies copies;
-    private final boolean throttled;
+    private final Supplier<Throttle> throttle;
+    private final LongConsumer progress;
     private final Supplier<SnapshotReader> finished;
     private volatile boolean cancelled;
     private volatile @Nullable SnapshotReader reader;
@@ -38,13 +40,15 @@ final class RangeCopier extends SnapshotCopier {
             ReplicaId self,
             ShardLog log,
             RangeCopies copies,
-            boolean throttled,
+            Supplier<Throttle> throttle,
+            LongConsumer progress,
             Supplier<SnapshotReader> finished) {
         this.offer = offer;
         this.self = self;
         this.log = log;
         this.copies = copies;
-        this.throttled = throttled;
+        this.throttle = throttle;
+        this.progress = progress;
         this.finished = finished;
     }
 
@@ -56,7 +60,7 @@ final class RangeCopier extends SnapshotCopier {
         }
         ran = true;
         try {
-            if (copies.stage(offer, self, log, throttled, () -> cancelled)) {
+            if (copies.stage(offer, self, log, this)) {
                 reader = finished.get();
             } else if (cancelled) {
                 setError(RaftError.ECANCELED, "The copy was cancelled");
@@ -69,6 +73,21 @@ final class RangeCopier extends SnapshotCopier {
         } catch (RuntimeException e) {
             pause(String.valueOf(e.getMessage()));
         }
+    }
+
+    @Override
+    public Throttle throttle() {
+        return throttle.get();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    @Override
+    public void reached(long offset) {
+        progress.accept(offset);
     }
 
     private void pause(String reason) {

@@ -16,11 +16,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.zip.CRC32C;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,28 +34,47 @@ final class RangeCopies {
      * @param unanswered how many were out of reach, closed or behind, and so may supply it later
      * @param trimmed whether one said that its log starts later, at {@code end}. That can be past the range
      */
-    record Supply(List<Excerpt> excerpts, long end, int damaged, int unanswered, boolean trimmed) {}
+    record Supply(List<Excerpt> excerpts, long end, int damaged, int unanswered, boolean trimmed) {
+        int bytes() {
+            return excerpts.stream()
+                    .mapToInt(excerpt -> excerpt.payload().remaining())
+                    .sum();
+        }
+    }
+
+    /** Whoever a copy is for. */
+    interface Recipient {
+        Throttle throttle();
+
+        boolean isCancelled();
+
+        default void reached(long offset) {}
+    }
 
     // The first byte of a request to the copy service.
     static final byte RANGE_REQUEST = 0;
     static final byte CHECKPOINT_REQUEST = 1;
+    static final byte STANDING_REQUEST = 2;
 
     /** After the start offset, a reply has the end of the damage that keeps the replica from supplying the range, or this. */
     private static final long NO_DAMAGE = 0;
 
-    private static final long FORCE_EVERY_BYTES = 64 << 20;
+    private static final long FORCE_EVERY_BYTES = 32 << 20;
     private static final Logger LOG = LoggerFactory.getLogger(RangeCopies.class);
     private static final int CHUNK_BYTES = 1 << 20;
     private static final int TIMEOUT_MILLIS = 30_000;
-    private static final long THROTTLED_BYTES_PER_SECOND = 128 << 20;
+    private static final long FIRST_BYTES_PER_SECOND = 128 << 20;
+
+    final Throttle moving = new Throttle(FIRST_BYTES_PER_SECOND);
+    final Throttle mending = new Throttle(FIRST_BYTES_PER_SECOND);
 
     private final PeerNetwork network;
     private final OpenGroups groups;
     private final RaftHost.Events events;
     private final BooleanSupplier lowOnDisk;
     private final Semaphore fetches = new Semaphore(4, true);
-    /** When the throttle has paid for everything fetched so far. */
-    private final AtomicLong paidUntilNanos = new AtomicLong(System.nanoTime());
+    /** Bounds the memory of those that read ahead. */
+    private final Semaphore readers = new Semaphore(2);
 
     RangeCopies(PeerNetwork network, OpenGroups groups, RaftHost.Events events, BooleanSupplier lowOnDisk) {
         this.lowOnDisk = lowOnDisk;
@@ -67,16 +84,31 @@ final class RangeCopies {
     }
 
     /** Stages the records that a log lacks of an offered checkpoint, and says whether it got to the end. Blocks. */
-    boolean stage(Checkpoint.Offer offer, ReplicaId self, ShardLog log, boolean throttled, BooleanSupplier cancelled) {
+    boolean stage(Checkpoint.Offer offer, ReplicaId self, ShardLog log, Recipient recipient) {
         List<ReplicaId> sources = offer.sourcesFor(self);
+        long end = offer.checkpoint().nextOffset();
+        LongFunction<Supply> pieces = offset -> fetch(sources, new OffsetRange(offset, end));
+        if (!recipient.throttle().isLifted() || !readers.tryAcquire()) {
+            return stage(offer, log, recipient, pieces);
+        }
+        try (ReadAhead ahead = new ReadAhead(pieces, end)) {
+            return stage(offer, log, recipient, ahead::next);
+        } finally {
+            readers.release();
+        }
+    }
+
+    private boolean stage(Checkpoint.Offer offer, ShardLog log, Recipient recipient, LongFunction<Supply> pieces) {
         long end = offer.checkpoint().nextOffset();
         Staging staging = log.staging();
         follow(log, offer.startOffset());
         long next = staging.trim(offer.startOffset());
         long unforced = 0;
         // A copy can be larger than the disk, and must leave the margin that everything else here lives on.
-        while (next < end && !cancelled.getAsBoolean() && !lowOnDisk.getAsBoolean()) {
-            Supply supply = fetch(sources, new OffsetRange(next, end), throttled);
+        while (next < end && !recipient.isCancelled() && !lowOnDisk.getAsBoolean()) {
+            recipient.reached(next);
+            Supply supply = pieces.apply(next);
+            recipient.throttle().charge(supply.bytes(), recipient::isCancelled);
             if (supply.trimmed()) {
                 follow(log, supply.end());
                 next = staging.trim(supply.end());
@@ -89,10 +121,8 @@ final class RangeCopies {
                 // Waiting for a good copy could keep this replica, and its vote for new records, away for ever.
                 staging.skip(new OffsetRange(next, supply.end()));
             }
-            for (Excerpt excerpt : supply.excerpts()) {
-                staging.append(excerpt);
-                unforced += excerpt.payload().remaining();
-            }
+            unforced += supply.bytes();
+            supply.excerpts().forEach(staging::append);
             next = supply.end();
             if (unforced >= FORCE_EVERY_BYTES) {
                 staging.force();
@@ -100,7 +130,7 @@ final class RangeCopies {
             }
         }
         staging.force();
-        return next >= end && !cancelled.getAsBoolean();
+        return next >= end && !recipient.isCancelled();
     }
 
     /**
@@ -117,14 +147,11 @@ final class RangeCopies {
     }
 
     /** Asks one replica after another for the start of a range, until one supplies it. Blocks. */
-    Supply fetch(List<ReplicaId> sources, OffsetRange range, boolean throttled) {
+    Supply fetch(List<ReplicaId> sources, OffsetRange range) {
         long end = range.end();
         int damaged = 0;
         for (ReplicaId source : sources) {
             ByteBuffer reply = askInTurn(source, range);
-            if (throttled) {
-                pause(reply.remaining());
-            }
             long startOffset = startOffsetIn(reply);
             if (startOffset > range.start()) {
                 return new Supply(List.of(), startOffset, damaged, 0, true);
@@ -210,12 +237,6 @@ final class RangeCopies {
         }
         long startOffset = reply.getLong();
         return reply.getLong() == ~startOffset ? startOffset : 0;
-    }
-
-    private void pause(int bytes) {
-        long now = System.nanoTime();
-        long cost = TimeUnit.SECONDS.toNanos(bytes) / THROTTLED_BYTES_PER_SECOND;
-        LockSupport.parkNanos(paidUntilNanos.updateAndGet(paid -> (paid - now > 0 ? paid : now) + cost) - cost - now);
     }
 
     private static Payload encode(long startOffset, List<Excerpt> excerpts) {

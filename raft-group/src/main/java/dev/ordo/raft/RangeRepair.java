@@ -114,7 +114,8 @@ final class RangeRepair {
     private void repair(OffsetRange range, List<OffsetRange> lost, List<OffsetRange> awaited) {
         boolean whole = true;
         for (long next = range.start(); next < range.end(); ) {
-            RangeCopies.Supply supply = copies.fetch(group.peers(), new OffsetRange(next, range.end()), true);
+            RangeCopies.Supply supply = copies.fetch(group.peers(), new OffsetRange(next, range.end()));
+            copies.mending.charge(supply.bytes(), () -> !log.isOpen());
             supply.excerpts().forEach(log.patches()::append);
             if (supply.trimmed()) {
                 RangeCopies.follow(log, supply.end());

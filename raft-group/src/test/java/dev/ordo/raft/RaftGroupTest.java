@@ -1,6 +1,7 @@
 package dev.ordo.raft;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -134,14 +135,15 @@ class RaftGroupTest {
                 .isFalse();
 
         replicas.values().forEach(replica -> replica.aimFor(wanted));
-        until(() -> {
-            replicas.get(leader()).steer();
-            return replicas.get(leader()).laggards().isEmpty() && passes(replicas.get(3));
-        });
+        until(() -> replicas.get(leader())
+                .approach(wanted, () -> completedFuture(true))
+                .join());
+        until(() -> replicas.get(leader()).laggards().isEmpty() && passes(replicas.get(3)));
 
         // A leader with stale metadata does not change it back, and the newcomer's vote now makes the majority.
-        replicas.get(leader()).aimFor(Lineup.ofVoters(VOTERS));
-        replicas.get(leader()).steer();
+        assertThat(replicas.get(leader()).approach(Lineup.ofVoters(VOTERS), () -> completedFuture(false)))
+                .succeedsWithin(Duration.ofSeconds(30))
+                .isEqualTo(false);
         stop(1);
         append(1, 10);
         assertReplicasHoldAllThatWasAcknowledged();

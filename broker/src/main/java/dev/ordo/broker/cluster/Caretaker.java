@@ -20,6 +20,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The one thread that moves this broker toward what the metadata asks of it. Every step is safe to repeat, and is
@@ -33,8 +34,7 @@ public final class Caretaker implements AutoCloseable {
 
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
             1, new DefaultThreadFactory("ordo-caretaker", true), new ThreadPoolExecutor.DiscardPolicy());
-    private final String url;
-    private final String version;
+    private final Member.Profile profile;
     private final PeerNetwork network;
     private final MetadataGroup metadata;
     private final LocalReplicas replicas;
@@ -47,16 +47,14 @@ public final class Caretaker implements AutoCloseable {
     private final Set<UUID> deletesUnderWay = ConcurrentHashMap.newKeySet();
 
     public Caretaker(
-            String url,
-            String version,
+            Member.Profile profile,
             MetadataGroup metadata,
             LocalReplicas replicas,
             Logs logs,
             TopicAdmin topics,
             PeerNetwork network,
             Consumer<Throwable> failed) {
-        this.url = url;
-        this.version = version;
+        this.profile = profile;
         this.network = network;
         this.metadata = metadata;
         this.replicas = replicas;
@@ -105,13 +103,14 @@ public final class Caretaker implements AutoCloseable {
     private void catchUp() {
         ownEntry()
                 .filter(own -> !isAnnounced(own))
-                .map(own ->
-                        metadata.propose(new Change.Announce(own.replica(), new Member.Profile(url, version, "", 3))))
+                .map(own -> metadata.propose(new Change.Announce(own.replica(), profile)))
                 .orElseGet(() -> CompletableFuture.completedFuture(null))
-                .thenCompose(done -> CompletableFuture.allOf(replicas.groups()
-                        .filter(group -> !caughtUp.contains(group))
-                        .map(group -> group.readBarrier().thenRun(() -> caughtUp.add(group)))
-                        .toArray(CompletableFuture[]::new)))
+                .thenComposeAsync(
+                        done -> CompletableFuture.allOf(awaited()
+                                .filter(this::hasItsVote)
+                                .map(group -> group.readBarrier().thenRun(() -> caughtUp.add(group)))
+                                .toArray(CompletableFuture[]::new)),
+                        thread)
                 .whenComplete((all, behind) -> thread.execute(step(this::checkReady)));
     }
 
@@ -119,12 +118,25 @@ public final class Caretaker implements AutoCloseable {
         // The metadata that we have just caught up with may place more replicas here.
         replicas.reconcile(logs);
         if (ownEntry().filter(this::isAnnounced).isPresent()
-                && replicas.groups().allMatch(caughtUp::contains)) {
+                && awaited().findAny().isEmpty()
+                && metadata.group().filter(this::hasItsVote).isPresent()) {
             caughtUp.clear();
             ready.complete(null);
         } else {
             thread.schedule(step(this::catchUp), STARTING_RETRY_MILLIS, TimeUnit.MILLISECONDS);
         }
+    }
+
+    /** No group counts on a replica that a move is still filling, or is taking away. */
+    private Stream<RaftGroup<?>> awaited() {
+        return replicas.groups().filter(group -> !group.isInTransit() && !caughtUp.contains(group));
+    }
+
+    /** A replica that is being refilled passes read barriers as a learner. Of the metadata, most brokers stay learners. */
+    private boolean hasItsVote(RaftGroup<?> group) {
+        boolean learns = metadata.group().equals(Optional.of(group))
+                && !metadata.known().voters().keeps(group.spec().self());
+        return learns || group.hasVote();
     }
 
     /** Empty while a new incarnation has not yet heard of itself. */
@@ -136,7 +148,7 @@ public final class Caretaker implements AutoCloseable {
     }
 
     private boolean isAnnounced(Member own) {
-        return own.url().equals(url) && own.version().equals(version);
+        return own.profile().equals(profile);
     }
 
     private void tidy() {
@@ -174,6 +186,11 @@ public final class Caretaker implements AutoCloseable {
     }
 
     private Runnable step(Runnable step) {
+        return reporting(step, failed);
+    }
+
+    /** An executor would swallow what a task throws, and never run it again. */
+    static Runnable reporting(Runnable step, Consumer<Throwable> failed) {
         return () -> {
             try {
                 step.run();

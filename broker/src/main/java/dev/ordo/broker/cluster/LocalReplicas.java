@@ -1,12 +1,11 @@
 package dev.ordo.broker.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.ordo.broker.core.Logs;
 import dev.ordo.broker.core.Replica;
 import dev.ordo.broker.group.Coordinator;
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
+import dev.ordo.broker.metadata.PlacedGroup;
 import dev.ordo.broker.metadata.Shard;
 import dev.ordo.broker.metadata.Topic;
 import dev.ordo.broker.order.SequencedShard;
@@ -14,12 +13,15 @@ import dev.ordo.broker.order.Sequencer;
 import dev.ordo.broker.shard.ShardReplica;
 import dev.ordo.broker.shard.ShardResources;
 import dev.ordo.protocol.LogId;
+import dev.ordo.raft.Aim;
 import dev.ordo.raft.GroupSpec;
 import dev.ordo.raft.Lineup;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.ReplicaId;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -58,6 +60,16 @@ public final class LocalReplicas {
         return open.get(log);
     }
 
+    /** The replica to ask who leads. Null too if a move is bringing it in or taking it away, unless it leads itself. */
+    @Nullable
+    Replica informed(LogId log) {
+        Replica replica = open.get(log);
+        return replica == null
+                        || (replica.group().isInTransit() && !replica.group().isLeader())
+                ? null
+                : replica;
+    }
+
     public Stream<Coordinator> coordinators() {
         return open.values().stream().filter(Coordinator.class::isInstance).map(Coordinator.class::cast);
     }
@@ -77,25 +89,29 @@ public final class LocalReplicas {
         awaitsRepair = false;
         Set<Integer> deleted = new HashSet<>(host.storedReplicas());
         deleted.removeIf(number -> number >= wanted.nextReplicaNumber() || number == self.number());
-        for (Topic topic : wanted.topics()) {
-            for (Map.Entry<Integer, Shard> placed : topic.raftGroups().entrySet()) {
-                Shard shard = placed.getValue();
-                for (ReplicaId replica : shard.replicas()) {
-                    // A new incarnation replays metadata that still names its old self. It must never open that one's
-                    // replicas.
-                    if (replica.broker() == self.broker() && replica.incarnation() == self.incarnation()) {
-                        deleted.remove(replica.number());
-                        if (!wanted.isLost(shard)) {
-                            open(topic, placed.getKey(), replica, logs);
-                        }
-                    }
+        List<PlacedGroup> groups = wanted.groups();
+        Map<LogId, ReplicaId> here = new HashMap<>();
+        for (PlacedGroup group : groups) {
+            for (ReplicaId replica : group.shard().holders()) {
+                // A new incarnation replays metadata that still names its old self. It must never open that one's
+                // replicas.
+                if (replica.broker() == self.broker() && replica.incarnation() == self.incarnation()) {
+                    deleted.remove(replica.number());
+                    here.put(group.log(), replica);
                 }
             }
         }
+        // Removals first: while this broker was away, a group may have left it and come back as another replica.
         open.values()
                 .removeIf(replica ->
                         deleted.contains(replica.group().spec().self().number()));
         host.remove(deleted);
+        for (PlacedGroup group : groups) {
+            ReplicaId replica = here.get(group.log());
+            if (replica != null && group.topic() != null && !wanted.isLost(group.shard())) {
+                open(group.topic(), group.log(), group.shard(), replica, logs);
+            }
+        }
         reconciled = wanted;
     }
 
@@ -110,9 +126,7 @@ public final class LocalReplicas {
         });
     }
 
-    private void open(Topic topic, int index, ReplicaId self, Logs logs) {
-        LogId log = new LogId(topic.id(), index);
-        Shard shard = requireNonNull(topic.raftGroup(index));
+    private void open(Topic topic, LogId log, Shard shard, ReplicaId self, Logs logs) {
         // After a restart the metadata can be older than a removal that we have already carried out.
         if (!open.containsKey(log) && !host.isRemoved(self.number())) {
             GroupSpec spec =
@@ -125,7 +139,7 @@ public final class LocalReplicas {
         }
         Replica replica = open.get(log);
         if (replica != null) {
-            replica.group().aimFor(Lineup.ofVoters(shard.replicas()));
+            replica.group().aimFor(new Aim(Lineup.ofVoters(shard.wanted()), shard.newcomers(), shard.leavers()));
         }
     }
 

@@ -50,13 +50,7 @@ public final class ShardUpkeep implements AutoCloseable {
         this.metadata = metadata;
         this.replicas = replicas;
         this.census = census;
-        Runnable round = () -> {
-            try {
-                round();
-            } catch (RuntimeException | Error e) {
-                failed.accept(e);
-            }
-        };
+        Runnable round = Caretaker.reporting(this::round, failed);
         thread.scheduleWithFixedDelay(round, ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
         metadata.watch(() -> thread.execute(round));
     }
@@ -114,7 +108,7 @@ public final class ShardUpkeep implements AutoCloseable {
         List<Placed> all = new ArrayList<>();
         for (Topic topic : known.topics()) {
             for (int shard = 0; shard < topic.shards().size(); shard++) {
-                Set<Integer> pool = topic.shards().get(shard).replicas().stream()
+                Set<Integer> pool = topic.shards().get(shard).holders().stream()
                         .map(ReplicaId::broker)
                         .collect(toSet());
                 all.add(new Placed(new LogId(topic.id(), shard), topic.settings(), pool));

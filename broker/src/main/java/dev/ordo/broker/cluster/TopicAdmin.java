@@ -15,14 +15,12 @@ import dev.ordo.broker.metadata.TopicPlan;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
-import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.TopicDescription;
 import dev.ordo.protocol.TopicNames;
 import dev.ordo.protocol.TopicPage;
 import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,37 +28,23 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Creates, describes, alters and deletes topics. Each request is blocking code, on a worker of its own. */
+/** Creates, describes, alters and deletes topics. */
 public final class TopicAdmin implements Topics, AutoCloseable {
     static final String NO_QUORUM =
             "this broker cannot reach a majority of the brokers that hold the metadata; check /v1/cluster";
 
-    private static final int MAX_REQUESTS = 256;
-
-    private final ExecutorService workers = new ThreadPoolExecutor(
-            0,
-            MAX_REQUESTS,
-            30,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            new DefaultThreadFactory("ordo-admin", true));
+    private final MetadataRequests requests;
     private final MetadataGroup metadata;
     private final Logs logs;
     private final Census census;
     private final IntPredicate isUp;
 
     public TopicAdmin(MetadataGroup metadata, Logs logs, Census census) {
+        requests = new MetadataRequests(metadata);
         this.metadata = metadata;
         this.logs = logs;
         this.census = census;
@@ -70,12 +54,14 @@ public final class TopicAdmin implements Topics, AutoCloseable {
     @Override
     public CompletableFuture<Route> route(String name, boolean refresh) {
         Topic known = refresh ? null : metadata.known().live(name);
-        return known != null ? completedFuture(routeOf(known)) : run(deadline -> routeOf(find(name, deadline)));
+        return known != null
+                ? completedFuture(routeOf(known))
+                : requests.run(deadline -> routeOf(find(name, deadline)));
     }
 
     @Override
     public CompletableFuture<TopicDescription> describe(String name) {
-        return run(deadline -> {
+        return requests.run(deadline -> {
             Topic topic = find(name, deadline);
             return census.take().join().describe(topic);
         });
@@ -88,8 +74,8 @@ public final class TopicAdmin implements Topics, AutoCloseable {
 
     @Override
     public CompletableFuture<TopicPage> list(@Nullable String cursor, int limit, String prefix) {
-        return run(deadline -> {
-            List<Topic> rest = confirmed(deadline).topics().stream()
+        return requests.run(deadline -> {
+            List<Topic> rest = requests.confirmed(deadline).topics().stream()
                     .filter(topic -> !topic.deleting() && topic.name().startsWith(prefix))
                     .filter(topic -> cursor == null || topic.name().compareToIgnoreCase(cursor) > 0)
                     .toList();
@@ -102,14 +88,14 @@ public final class TopicAdmin implements Topics, AutoCloseable {
 
     @Override
     public CompletableFuture<Creation> create(String name, TopicSettings settings) {
-        return run(deadline -> {
+        return requests.run(deadline -> {
             TopicPlan plan = new TopicPlan(name, settings);
             UUID id = UUID.randomUUID();
-            Metadata cluster = confirmed(deadline);
+            Metadata cluster = requests.confirmed(deadline);
             Topic topic;
             while ((topic = cluster.holderOf(name)) == null || topic.deleting()) {
                 if (topic == null) {
-                    cluster = change(new Change.Create(plan.place(id, cluster, isUp)), deadline);
+                    cluster = requests.change(new Change.Create(plan.place(id, cluster, isUp)), deadline);
                 } else {
                     cluster = finishDelete(topic, deadline);
                 }
@@ -127,8 +113,8 @@ public final class TopicAdmin implements Topics, AutoCloseable {
 
     @Override
     public CompletableFuture<TopicDescription> alter(String name, TopicPatch patch) {
-        return run(deadline -> {
-            Metadata cluster = confirmed(deadline);
+        return requests.run(deadline -> {
+            Metadata cluster = requests.confirmed(deadline);
             Topic topic = cluster.live(TopicNames.check(name));
             // Each round merges with the latest settings, so patches of different fields never undo each other.
             while (topic != null) {
@@ -137,7 +123,7 @@ public final class TopicAdmin implements Topics, AutoCloseable {
                     return census.take().join().describe(topic);
                 }
                 UUID id = topic.id();
-                cluster = change(new Change.Alter(id, wanted), deadline);
+                cluster = requests.change(new Change.Alter(id, wanted), deadline);
                 topic = isLive(id, cluster) ? cluster.topic(id) : null;
             }
             throw notFound(name);
@@ -146,14 +132,14 @@ public final class TopicAdmin implements Topics, AutoCloseable {
 
     @Override
     public CompletableFuture<Void> delete(String name) {
-        return run(deadline -> {
-                    Metadata cluster = confirmed(deadline);
+        return requests.run(deadline -> {
+                    Metadata cluster = requests.confirmed(deadline);
                     Topic topic = cluster.holderOf(TopicNames.check(name));
                     if (topic == null || !topic.name().equals(name)) {
                         throw notFound(name);
                     }
                     while (isLive(topic.id(), cluster)) {
-                        cluster = change(new Change.BeginDelete(topic.id()), deadline);
+                        cluster = requests.change(new Change.BeginDelete(topic.id()), deadline);
                     }
                     return finishDelete(topic, deadline);
                 })
@@ -162,12 +148,12 @@ public final class TopicAdmin implements Topics, AutoCloseable {
 
     /** Finishes a delete whose request did not live to see it through. */
     CompletableFuture<Metadata> resumeDelete(Topic topic) {
-        return run(deadline -> finishDelete(topic, deadline));
+        return requests.run(deadline -> finishDelete(topic, deadline));
     }
 
     @Override
     public void close() {
-        workers.shutdown();
+        requests.close();
     }
 
     /**
@@ -186,7 +172,7 @@ public final class TopicAdmin implements Topics, AutoCloseable {
                 deadline);
         Metadata cluster;
         do {
-            cluster = change(new Change.FinishDelete(topic.id()), deadline);
+            cluster = requests.change(new Change.FinishDelete(topic.id()), deadline);
         } while (cluster.topic(topic.id()) != null);
         return cluster;
     }
@@ -205,7 +191,7 @@ public final class TopicAdmin implements Topics, AutoCloseable {
                 left.add(shard);
             }
         });
-        afterChange(() -> deadline.retry(otherwise.formatted(topic.name()), () -> {
+        MetadataRequests.afterChange(() -> deadline.retry(otherwise.formatted(topic.name()), () -> {
             CompletableFuture<?>[] asked = left.stream()
                     .map(shard -> logs.send(new Message.Tail(new LogId(topic.id(), shard)))
                             .thenApply(reply -> wanted.test(reply) && left.remove(shard)))
@@ -213,23 +199,6 @@ public final class TopicAdmin implements Topics, AutoCloseable {
             return CompletableFuture.allOf(asked)
                     .thenApply(all -> Optional.of(left).filter(Set::isEmpty));
         }));
-    }
-
-    /** Makes one attempt at a change, and returns the metadata after it. */
-    private Metadata change(Change change, Deadline deadline) {
-        return afterChange(() -> {
-            deadline.retry(NO_QUORUM, () -> metadata.propose(change).thenApply(done -> Optional.of(change)));
-            return confirmed(deadline);
-        });
-    }
-
-    /** Once a change has been proposed, a failure no longer means that nothing happened. */
-    private static <T> T afterChange(Supplier<T> step) {
-        try {
-            return step.get();
-        } catch (ProblemException e) {
-            throw new ProblemException(e.problem().withOutcome(Outcome.UNKNOWN));
-        }
     }
 
     /** Without a quorum a known topic is taken to exist still, but an unknown one is never declared missing. */
@@ -245,20 +214,6 @@ public final class TopicAdmin implements Topics, AutoCloseable {
             throw notFound(name);
         }
         return topic;
-    }
-
-    private Metadata confirmed(Deadline deadline) {
-        return deadline.retry(NO_QUORUM, metadata::confirmed);
-    }
-
-    private <T> CompletableFuture<T> run(Function<Deadline, T> request) {
-        Deadline deadline = new Deadline();
-        try {
-            return CompletableFuture.supplyAsync(() -> request.apply(deadline), workers);
-        } catch (RejectedExecutionException e) {
-            return CompletableFuture.failedFuture(
-                    new ProblemException(ErrorCode.OVERLOADED, "too many requests wait for the metadata; slow down"));
-        }
     }
 
     private static boolean isLive(UUID topicId, Metadata cluster) {

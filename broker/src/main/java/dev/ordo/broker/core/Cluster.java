@@ -4,11 +4,17 @@ import dev.ordo.protocol.ClusterStatus;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /** The cluster as this broker sees it. */
 public interface Cluster {
     /** Answers without a quorum too. */
     CompletableFuture<ClusterStatus> status();
+
+    /** The same, naming only the topics that are visible. */
+    default CompletableFuture<ClusterStatus> status(Predicate<String> visible) {
+        return status();
+    }
 
     /** Whether this broker should be sent traffic. */
     boolean ready();

@@ -25,7 +25,8 @@ import java.util.function.IntPredicate;
     @JsonSubTypes.Type(value = Change.FinishDelete.class, name = "finish_delete"),
     @JsonSubTypes.Type(value = Change.SetState.class, name = "set_state"),
     @JsonSubTypes.Type(value = Change.Retire.class, name = "retire"),
-    @JsonSubTypes.Type(value = Change.SetRebalancing.class, name = "set_rebalancing"),
+    @JsonSubTypes.Type(value = Change.Rebalance.class, name = "rebalance"),
+    @JsonSubTypes.Type(value = Change.EndRebalance.class, name = "end_rebalance"),
     @JsonSubTypes.Type(value = Change.Relocate.class, name = "relocate"),
     @JsonSubTypes.Type(value = Change.FinishMove.class, name = "finish_move")
 })
@@ -44,9 +45,7 @@ public sealed interface Change {
             }
             Metadata next = metadata.with(known.with(profile));
             boolean joined = !known.hasAnnounced() && known.incarnation() != ClusterIdentity.FIRST_INCARNATION;
-            return joined || !known.rack().equals(profile.rack())
-                    ? next.with(next.rebalancing().withAsked(true))
-                    : next;
+            return joined || !known.rack().equals(profile.rack()) ? next.askedToRebalance() : next;
         }
     }
 
@@ -92,7 +91,8 @@ public sealed interface Change {
                     || settings.replicas() > metadata.hosts().size()) {
                 return metadata;
             }
-            return metadata.with(topic.withSettings(settings), settings.replicas() == topic.replicas() ? 0 : 1);
+            Metadata next = metadata.with(topic.withSettings(settings), 0);
+            return settings.replicas() == topic.replicas() ? next : next.askedToRebalance();
         }
     }
 
@@ -148,9 +148,7 @@ public sealed interface Change {
                 return metadata;
             }
             Metadata next = metadata.with(member.with(state));
-            return next.hosts().size() == metadata.hosts().size()
-                    ? next
-                    : next.with(next.rebalancing().withAsked(true));
+            return next.hosts().size() == metadata.hosts().size() ? next : next.askedToRebalance();
         }
     }
 
@@ -170,11 +168,23 @@ public sealed interface Change {
         }
     }
 
-    /** Asks for a rebalance, or ends one. Void like a {@link SetState}. */
-    record SetRebalancing(Rebalancing rebalancing, int asOf) implements Change {
+    /** Asks for a rebalance, and sets the limits of all moves. Void unless it is the next revision. */
+    record Rebalance(Rebalancing rebalancing) implements Change {
         @Override
         public Metadata applyTo(Metadata metadata) {
-            return asOf == metadata.nextReplicaNumber() ? metadata.with(rebalancing) : metadata;
+            return rebalancing.revision() == metadata.rebalancing().revision() + 1
+                    ? metadata.with(rebalancing)
+                    : metadata;
+        }
+    }
+
+    /** All is even. Void like a {@link SetState}. */
+    record EndRebalance(int asOf) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            return asOf == metadata.nextReplicaNumber()
+                    ? metadata.with(metadata.rebalancing().withAsked(false))
+                    : metadata;
         }
     }
 

@@ -165,6 +165,11 @@ public final class Metadata {
         return new Lineup(voters.wanted(), learners);
     }
 
+    /** The lineup that a group's leader should bring it to. */
+    public Lineup lineupOf(PlacedGroup group) {
+        return group.topic() == null ? lineup() : Lineup.ofVoters(group.shard().wanted());
+    }
+
     /** Whether so many of a shard's replicas went with their brokers' disks that it can never have a leader again. */
     public boolean isLost(Shard shard) {
         return hasLostMajority(shard.replicas()) && hasLostMajority(shard.wanted());
@@ -242,6 +247,10 @@ public final class Metadata {
             next.rebalancing = changed;
             next.nextReplicaNumber++;
         });
+    }
+
+    Metadata askedToRebalance() {
+        return with(rebalancing.withAsked(true));
     }
 
     Metadata with(Topic topic, int numbersUsed) {

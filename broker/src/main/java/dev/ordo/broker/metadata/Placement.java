@@ -86,6 +86,14 @@ final class Placement {
                 .toList();
     }
 
+    /** Whether so many brokers have room for all replicas, and for some more. */
+    static boolean fits(Metadata cluster, int more, int brokers) {
+        int wanted = cluster.topics().stream()
+                .mapToInt(topic -> topic.raftGroups().size() * topic.replicas())
+                .sum();
+        return wanted + more <= brokers * MAX_REPLICAS_PER_BROKER;
+    }
+
     private static void narrow(List<Load> ring, int needed, Predicate<Member> preferred) {
         if (ring.stream().filter(load -> preferred.test(load.broker)).count() >= needed) {
             ring.removeIf(load -> !preferred.test(load.broker));

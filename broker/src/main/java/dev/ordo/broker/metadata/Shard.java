@@ -57,6 +57,11 @@ public record Shard(
         return wanted().stream().filter(replica -> !replicas.contains(replica)).toList();
     }
 
+    /** The replicas that are deleted when it ends. */
+    public List<ReplicaId> leavers() {
+        return holders().stream().filter(replica -> !wanted().contains(replica)).toList();
+    }
+
     /** Whether the replica is a member both before and after the move, if there is one. */
     public boolean keeps(ReplicaId replica) {
         return replicas.contains(replica) && wanted().contains(replica);

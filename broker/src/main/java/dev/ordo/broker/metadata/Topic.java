@@ -71,7 +71,15 @@ public record Topic(
             throw ProblemException.invalid("'ordering' and 'shards' are fixed when a topic is created, because they"
                     + " decide its order; leave them out, or create another topic");
         }
-        return LiveSettings.of(settings.revision() + 1, LiveSettings.replicasFor(asked, cluster), asked);
+        int replicas = LiveSettings.replicasFor(asked, cluster);
+        int more = raftGroups().size() * (replicas - replicas());
+        if (more > 0 && !Placement.fits(cluster, more, cluster.hosts().size())) {
+            throw ProblemException.tooLarge(
+                    "%d replicas of each shard would put the brokers over their limit of %d each; add a broker first"
+                            .formatted(replicas, Placement.MAX_REPLICAS_PER_BROKER),
+                    Placement.MAX_REPLICAS_PER_BROKER);
+        }
+        return LiveSettings.of(settings.revision() + 1, replicas, asked);
     }
 
     /** The request that would create a topic just like this one. */
