@@ -6,6 +6,7 @@ import dev.ordo.broker.cluster.Caretaker;
 import dev.ordo.broker.cluster.Census;
 import dev.ordo.broker.cluster.Health;
 import dev.ordo.broker.cluster.LocalReplicas;
+import dev.ordo.broker.cluster.Mover;
 import dev.ordo.broker.cluster.Router;
 import dev.ordo.broker.cluster.ShardUpkeep;
 import dev.ordo.broker.cluster.TopicAdmin;
@@ -13,6 +14,7 @@ import dev.ordo.broker.cluster.TopicLogs;
 import dev.ordo.broker.group.Timekeeper;
 import dev.ordo.broker.http.FrontEnd;
 import dev.ordo.broker.http.FrontEndOptions;
+import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.meters.MeteredLogs;
 import dev.ordo.broker.order.OrderKeeper;
@@ -95,9 +97,16 @@ final class Assembly {
         own(new RetentionKeeper(metadata, replicas, clock, registry)).start();
         own(new OrderKeeper(metadata, replicas::reached));
         TopicAdmin topics = own(new TopicAdmin(metadata, router, census));
-        Caretaker caretaker = own(
-                new Caretaker(config.url().toString(), VERSION, metadata, replicas, router, topics, network, failed));
+        Caretaker caretaker = own(new Caretaker(
+                new Member.Profile(config.url().toString(), VERSION, config.rack(), config.metadataVoters()),
+                metadata,
+                replicas,
+                router,
+                topics,
+                network,
+                failed));
         own(new Timekeeper(replicas::coordinators, registry, failed));
+        Mover mover = own(new Mover(config.copyRate(), raft, metadata, replicas, census, failed));
         MeteredLogs logs = new MeteredLogs(new TopicLogs(metadata, router), registry);
         Health health = new Health(
                 formation,
@@ -106,7 +115,8 @@ final class Assembly {
                 metadata,
                 census,
                 () -> caretaker.ready().isDone() && !stopping,
-                logs::traffic);
+                logs::traffic,
+                mover::status);
         meters.watch(config, VERSION, network, census, health);
 
         Address http = config.listen();

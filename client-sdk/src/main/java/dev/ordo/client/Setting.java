@@ -2,6 +2,8 @@ package dev.ordo.client;
 
 /** A setting that a live topic can have back at its default, through {@link Topic#alter}. */
 public enum Setting {
+    /** Three by default, or fewer in a smaller cluster. */
+    REPLICAS("replicas"),
     /** By default no record is too old. */
     MAX_AGE("retention.max_age"),
     /** By default no log is too large. */

@@ -55,7 +55,7 @@ public final class Router implements Logs {
     @Override
     public CompletableFuture<Message.Reply> send(Message.LogRequest request) {
         LogId log = request.log();
-        Replica local = replicas.reached(log);
+        Replica local = replicas.informed(log);
         if (local != null) {
             ReplicaId leader = local.group().leader();
             return leader == null || leader.broker() == brokerId
@@ -76,7 +76,7 @@ public final class Router implements Logs {
                     "topic '%s' has shards 0 to %d, not %d"
                             .formatted(topic.name(), topic.shards().size() - 1, log.shard())));
         }
-        return forwardToGuess(placed.replicas(), request);
+        return forwardToGuess(placed.holders(), request);
     }
 
     @Override
@@ -97,18 +97,22 @@ public final class Router implements Logs {
     }
 
     private @Nullable ReplicaId knownLeader(LogId log) {
-        Replica local = replicas.reached(log);
+        Replica local = replicas.informed(log);
         if (local != null) {
             return local.group().leader();
         }
         Guess guess = guesses.getOrDefault(log, Guess.PREFERRED);
         Topic topic = metadata.known().topic(log.topicId());
         Shard placed = topic == null ? null : topic.raftGroup(log.shard());
-        return placed != null && guess.confirmed() ? placed.replicas().get(guess.rank()) : null;
+        return placed != null && guess.confirmed()
+                ? placed.holders().get(guess.rank() % placed.holders().size())
+                : null;
     }
 
     private CompletableFuture<Message.Reply> forwardToGuess(List<ReplicaId> members, Message.LogRequest request) {
-        int rank = guesses.getOrDefault(request.log(), Guess.PREFERRED).rank();
+        int guessed = guesses.getOrDefault(request.log(), Guess.PREFERRED).rank() % members.size();
+        // A replica here that is still being filled knows no leader.
+        int rank = members.get(guessed).broker() == brokerId ? (guessed + 1) % members.size() : guessed;
         CompletableFuture<Message.Reply> answer =
                 forwarding.send(members.get(rank).broker(), request);
         answer.thenAccept(reply -> {

@@ -2,6 +2,7 @@ package dev.ordo.ops.terminal;
 
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 
 /** A line on the terminal that says how far a long job has come, and is wiped before anything else is said. */
@@ -35,19 +36,27 @@ public final class Progress implements AutoCloseable {
         due = started + QUIET_START_NANOS;
     }
 
-    public synchronized void show(long bytes, long totalBytes) {
+    public void show(long bytes, long totalBytes) {
+        showIfDue(now -> {
+            String share = totalBytes < Math.max(1, bytes)
+                    ? ""
+                    : " of %.1f MiB (%d%%)".formatted(totalBytes / MIB, 100 * bytes / totalBytes);
+            return "%.1f MiB%s, %.1f MiB/s".formatted(bytes / MIB, share, bytes / MIB * 1e9 / (now - started));
+        });
+    }
+
+    public void show(String text) {
+        showIfDue(now -> text);
+    }
+
+    private synchronized void showIfDue(LongFunction<String> textAt) {
         long now = nanoClock.getAsLong();
-        if (!visible || now - due < 0) {
-            return;
+        if (visible && now - due >= 0) {
+            due = now + INTERVAL_NANOS;
+            shown = true;
+            err.print(WIPE + activity + ": " + textAt.apply(now));
+            err.flush();
         }
-        due = now + INTERVAL_NANOS;
-        shown = true;
-        String share = totalBytes < Math.max(1, bytes)
-                ? ""
-                : " of %.1f MiB (%d%%)".formatted(totalBytes / MIB, 100 * bytes / totalBytes);
-        err.print("%s%s: %.1f MiB%s, %.1f MiB/s"
-                .formatted(WIPE, activity, bytes / MIB, share, bytes / MIB * 1e9 / (now - started)));
-        err.flush();
     }
 
     /** Runs something that writes to the terminal, on a clean line. */
