@@ -64,6 +64,7 @@ class MonitoringTest {
             assertThat(cluster.ids()).anyMatch(id -> metric(id, "ordo_raft_entries_total{kind=\"metadata\"}") > 0);
 
             List<BrokerStatus> brokers = status().brokers();
+            assertThat(brokers).extracting(BrokerStatus::rack).containsExactly("r1", "r2", "r3");
             assertThat(brokers).extracting(BrokerStatus::replicas).containsOnly(3);
             assertThat(brokers)
                     .extracting(broker -> broker.traffic().appendedRecords())

@@ -51,35 +51,15 @@ public final class Health implements Cluster {
             MetadataGroup metadata,
             Census census,
             BooleanSupplier ready,
-            Supplier<Traffic> traffic) {
-        this(
-                formation,
-                network,
-                host,
-                metadata,
-                census,
-                ready,
-                traffic,
-                () -> CompletableFuture.completedFuture(
-                        new RebalanceStatus(false, 0, List.of(), List.of(), List.of(), List.of(), "64MiB", 8)));
-    }
-
-    public Health(
-            Formation formation,
-            PeerNetwork network,
-            RaftHost host,
-            MetadataGroup metadata,
-            Census census,
-            BooleanSupplier ready,
             Supplier<Traffic> traffic,
             Supplier<CompletableFuture<RebalanceStatus>> moves) {
-        this.moves = moves;
         this.formation = formation;
         this.network = network;
         this.host = host;
         this.metadata = metadata;
         this.census = census;
         this.ready = ready;
+        this.moves = moves;
         census.tells(() -> new BrokerReport.Vitals(
                 ready.getAsBoolean(),
                 isLowOnDisk(),
@@ -107,6 +87,7 @@ public final class Health implements Cluster {
         return status(topic -> true);
     }
 
+    @Override
     public CompletableFuture<ClusterStatus> status(Predicate<String> visible) {
         Metadata known = metadata.known();
         return census.take().thenCombineAsync(moves.get(), (result, rebalance) -> {
