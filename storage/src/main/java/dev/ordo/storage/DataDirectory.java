@@ -17,7 +17,12 @@ import java.util.regex.Pattern;
 
 /** A broker's directory, held exclusively while open: its identity, its journal and a folder for each replica. */
 public final class DataDirectory implements AutoCloseable {
-    private static final String IDENTITY = "identity";
+    static final String IDENTITY = "identity";
+    static final String JOURNAL = "journal";
+    static final String REPLICAS = "replicas";
+    static final String PEERS = "peers";
+    static final String RESTORED = "restored";
+
     private static final String LOCK = "lock";
     private static final String DELETED = ".deleted-";
     private static final Pattern REPLICA_NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9._-]{0,239}");
@@ -36,7 +41,7 @@ public final class DataDirectory implements AutoCloseable {
 
     private DataDirectory(Path root, AsynchronousFileChannel lock, DiskSpace space) {
         this.root = root;
-        this.replicas = root.resolve("replicas");
+        this.replicas = root.resolve(REPLICAS);
         this.lock = lock;
         this.space = space;
         SetAside.finish(root, IDENTITY);
@@ -91,6 +96,11 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     private static Identity identify(Path root) {
+        NewDirectory.requireFinished(root);
+        if (BackupLabel.isIn(root)) {
+            throw new StorageException(
+                    root + " is a backup, on which no broker runs: use ordo storage restore, or ordo storage recover");
+        }
         List<String> names = Disk.list(root);
         if (!names.contains(IDENTITY)) {
             if (!HARMLESS.containsAll(names)) {
@@ -148,11 +158,15 @@ public final class DataDirectory implements AutoCloseable {
 
     /** What this broker remembers of the others. */
     public ChecksummedFile peers() {
-        return new ChecksummedFile(root.resolve("peers"), "OPRS", 1);
+        return peersIn(root);
+    }
+
+    static ChecksummedFile peersIn(Path root) {
+        return new ChecksummedFile(root.resolve(PEERS), "OPRS", 1);
     }
 
     public Path journal() {
-        return root.resolve("journal");
+        return root.resolve(JOURNAL);
     }
 
     /** A place for files that nobody needs after a restart. It may not exist. */
@@ -160,11 +174,31 @@ public final class DataDirectory implements AutoCloseable {
         return root.resolve("scratch");
     }
 
-    /** The folder of a replica, which exists durably on return. */
+    /**
+     * The folder of a replica, which exists durably on return. A new one, named {@code GROUP-rNUMBER}, starts with the
+     * records that a restore has staged for its group.
+     */
     public Path replica(String name) {
         Path directory = replicas.resolve(checked(name));
+        Path restored = root.resolve(RESTORED).resolve(name.replaceFirst("-r[0-9]+$", ""));
+        if (Files.notExists(directory) && Files.isDirectory(restored)) {
+            Disk.create(directory, () -> Files.move(restored, directory));
+            Disk.forceDirectory(Disk.parent(restored));
+            Disk.forceDirectory(replicas);
+        }
         Disk.createDirectories(directory);
         return directory;
+    }
+
+    /** Deletes the restored records that no replica has taken. For the thread that opens replicas. */
+    public void dropRestored() {
+        if (Files.exists(root.resolve(RESTORED))) {
+            // Out of the way first, or a crash could leave a replica some of them to take.
+            Path doomed = replicas.resolve(DELETED + RESTORED);
+            Disk.create(doomed, () -> Files.move(root.resolve(RESTORED), doomed));
+            Disk.forceDirectory(root);
+            Disk.deleteTree(doomed);
+        }
     }
 
     /** The names of the replicas' folders, sorted. */

@@ -41,7 +41,7 @@ final class SetAside {
         // It keeps its cluster, or brokers that all set their data aside at once would found an empty one.
         Identity old = Identity.read(kept);
         Membership was = old.membership();
-        Membership applicant = was == null ? null : new Membership(was.clusterId(), was.brokerId(), 0, was.founders());
+        Membership applicant = was == null ? null : was.asApplicant();
         Identity.fresh(applicant).write(root.resolve(identityName));
 
         Path done = root.resolve("set-aside-" + old.directoryId());

@@ -1,10 +1,8 @@
 package dev.ordo.storage.journal;
 
 import dev.ordo.storage.DamagedDataException;
-import dev.ordo.storage.file.ChecksummedFile;
 import dev.ordo.storage.file.Disk;
 import dev.ordo.storage.file.Room;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -16,10 +14,7 @@ import java.util.Optional;
  * after it is prepared and unlisted before it is deleted; recycling does not touch the list.
  */
 final class FileList {
-    private static final int FORMAT = 1;
-
     private final Path directory;
-    private final ChecksummedFile stored;
     private final long salt;
 
     private List<JournalFile> files = new ArrayList<>();
@@ -30,25 +25,23 @@ final class FileList {
     FileList(Path directory) {
         this.directory = directory;
         Disk.createDirectories(directory);
-        stored = new ChecksummedFile(directory.resolve("files"), "OJNL", FORMAT);
         List<Path> present = Disk.list(directory).stream()
                 .filter(name -> name.endsWith(JournalFile.SUFFIX))
                 .map(directory::resolve)
                 .toList();
-        Optional<ByteBuffer> content = stored.load().map(ByteBuffer::wrap);
+        Optional<Listing> content = Listing.load(directory);
         if (content.isEmpty() && !present.isEmpty()) {
-            throw damage(stored.path() + " is missing");
+            throw damage(Listing.fileIn(directory).path() + " is missing");
         }
-        salt = content.map(ByteBuffer::getLong).orElseGet(() -> new SecureRandom().nextLong());
+        salt = content.map(Listing::salt).orElseGet(() -> new SecureRandom().nextLong());
         content.ifPresent(this::readFiles);
         store(files); // Also forces a list that a killed process renamed into place but did not force.
         List<Path> listed = files.stream().map(JournalFile::path).toList();
         present.stream().filter(path -> !listed.contains(path)).forEach(Disk::deleteTree);
     }
 
-    private void readFiles(ByteBuffer content) {
-        while (content.hasRemaining()) {
-            JournalFile file = JournalFile.in(directory, content.getLong(), content.getInt());
+    private void readFiles(Listing content) {
+        for (JournalFile file : content.files()) {
             if (file.length() < file.preparedBytes()) {
                 throw damage(file.path() + " is missing or cut short");
             }
@@ -95,10 +88,7 @@ final class FileList {
     }
 
     private void store(List<JournalFile> newFiles) {
-        ByteBuffer content = ByteBuffer.allocate(Long.BYTES + newFiles.size() * (Long.BYTES + Integer.BYTES));
-        content.putLong(salt);
-        newFiles.forEach(file -> content.putLong(file.number()).putInt(file.preparedBytes()));
-        stored.store(content.array());
+        new Listing(salt, newFiles).store(directory);
         files = newFiles;
     }
 }

@@ -1,11 +1,11 @@
 package dev.ordo.storage.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ordo.storage.DamagedDataException;
 import dev.ordo.storage.Finding;
-import dev.ordo.storage.file.ChecksummedFile;
 import dev.ordo.storage.file.Disk;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,23 +80,38 @@ public final class JournalInspection {
         return groups.get(replica).lastIndex();
     }
 
+    /** As {@link GroupLog#term}, if there are no findings. */
+    public long term(long replica, long index) {
+        return groups.get(replica).term(index);
+    }
+
+    /** Reads an entry from the first index to the last. */
+    public JournalEntry entry(long replica, long index) {
+        GroupState.Stored stored = requireNonNull(groups.get(replica).find(index));
+        Path file = JournalFile.in(directory, Location.turn(stored.location()), 0).path();
+        int position = Location.position(stored.location());
+        Change change = Change.parse(Disk.call(file, () -> Disk.read(file, position, stored.size())));
+        if (change == null) {
+            throw FileList.damage("the entry at byte " + position + " of " + file + " fails its checksum");
+        }
+        return new JournalEntry(index, change.term(), change.kind(), change.data());
+    }
+
     private List<JournalFile> listedFiles(boolean expected) {
-        ChecksummedFile list = new ChecksummedFile(directory.resolve("files"), "OJNL", 1);
-        List<JournalFile> files = new ArrayList<>();
+        Path list = Listing.fileIn(directory).path();
         try {
-            ByteBuffer content = list.load().map(ByteBuffer::wrap).orElse(null);
-            if (content != null) {
-                salt = content.getLong();
-                while (content.hasRemaining()) {
-                    files.add(JournalFile.in(directory, content.getLong(), content.getInt()));
-                }
-            } else if (expected || Disk.list(directory).stream().anyMatch(name -> name.endsWith(JournalFile.SUFFIX))) {
-                findings.add(new Finding(list.path(), null, "missing"));
+            Listing listing = Listing.load(directory).orElse(null);
+            if (listing != null) {
+                salt = listing.salt();
+                return listing.files();
+            }
+            if (expected || Disk.list(directory).stream().anyMatch(name -> name.endsWith(JournalFile.SUFFIX))) {
+                findings.add(new Finding(list, null, "missing"));
             }
         } catch (DamagedDataException e) {
-            findings.add(Finding.failsChecksum(list.path()));
+            findings.add(Finding.failsChecksum(list));
         }
-        return files;
+        return List.of();
     }
 
     private void scan(JournalFile file) throws IOException {
@@ -143,7 +158,8 @@ public final class JournalInspection {
         try (FrameReader reader = new FrameReader(write.file(), salt)) {
             List<Change> changes = reader.changes(write.frame(), write.position());
             if (changes != null) {
-                groups.apply(changes, Location.of(1, write.position()));
+                // No file is recycled here, so its number serves as its turn.
+                groups.apply(changes, Location.of(write.file().number(), write.position()));
             }
         }
     }
