@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ordo.broker.Broker;
 import dev.ordo.broker.BrokerConfig;
+import dev.ordo.client.AppendOptions;
 import dev.ordo.client.Event;
 import dev.ordo.client.Ordo;
+import dev.ordo.client.Topic;
 import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import dev.ordo.ops.terminal.Terminal;
+import dev.ordo.storage.file.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,7 +40,9 @@ class StorageCommandTest {
     private static Path stopped;
     private static Path crashed;
     private static String consumed;
+    private static String consumedInOrder;
     private static Ending whileRunning;
+    private static Ending backedUp;
 
     @TempDir
     Path data;
@@ -64,6 +69,16 @@ class StorageCommandTest {
             ordo.topic("trimmed").append(List.of(Event.of("first")));
             ordo.topic("trimmed").append(List.of(Event.of("dropped"), Event.of("kept")));
             ordo.topic("trimmed").trim(2);
+            Topic merged = ordo.createTopic("merged", TopicSpec.global(2));
+            for (int i = 0; i < 8; i++) {
+                merged.append(
+                        List.of(Event.of("merged-a" + i), Event.of("merged-b" + i)),
+                        AppendOptions.defaults().withIdempotencyKey("key-" + i));
+            }
+            merged.trim(3);
+            consumedInOrder = run(
+                            "consume", "merged", "--json", "--url", broker.url().toString())
+                    .out();
             consumed = run("consume", "ledger", "--json", "--url", broker.url().toString())
                     .out();
             whileRunning = run("storage", "verify", "--data", stopped.toString());
@@ -73,6 +88,13 @@ class StorageCommandTest {
                 Ordo ordo = Ordo.connect(broker.url().toString())) {
             broker.ready().join();
             ordo.topic("ledger").append(List.of(Event.of("unsaved")));
+            backedUp = run(
+                    "storage",
+                    "backup",
+                    "--data",
+                    stopped.toString(),
+                    "--to",
+                    home.resolve("backup").toString());
         }
         // Checkpoints from before the last append, with the journal from after it.
         copy(stopped.resolve("journal"), crashed.resolve("journal"));
@@ -103,7 +125,7 @@ class StorageCommandTest {
     @Test
     void anIntactDirectoryIsListedAndDumpedAsConsumePrintsIt() throws IOException {
         Ending verified = storage("verify");
-        assertThat(verified.out().lines()).singleElement().asString().contains("5 replicas", "no damage");
+        assertThat(verified.out().lines()).singleElement().asString().contains("8 replicas", "no damage");
         assertThat(verified.code()).isZero();
         assertThat(storage("dump").out())
                 .contains("Broker 1")
@@ -165,6 +187,67 @@ class StorageCommandTest {
         Ending dumped = storage("dump", "--topic", "ledger");
         assertThat(dumped.out()).isEqualTo(consumed);
         assertThat(dumped.err()).contains("the checkpoint is damaged");
+    }
+
+    @Test
+    void aGlobalTopicOfSeveralShardsIsDumpedInItsOrder() throws IOException {
+        assertThat(storage("dump").out()).containsPattern("merged +sequencer +3 +16 ");
+        assertThat(storage("dump", "--topic", "merged").out()).hasLineCount(13).isEqualTo(consumedInOrder);
+
+        flip(holderOf("replicas", "merged-b4"), "merged-b4");
+        Ending dumped = storage("dump", "--topic", "merged");
+        assertThat(dumped.out()).hasLineCount(11).contains("merged-b3", "merged-a5");
+        assertThat(dumped.err()).contains("topic 'merged': skipped damage at offsets 8 to 9");
+    }
+
+    @Test
+    void aBackupIsVerifiedAndSaysWhatItHolds() throws IOException {
+        assertThat(backedUp.out()).contains("8 replicas", "no damage", "Broker 1", "every shard of the cluster");
+        assertThat(backedUp.code()).isZero();
+
+        Disk.deleteTree(data);
+        copy(home.resolve("backup"), data);
+        assertThat(storage("dump", "--topic", "ledger").out()).isEqualTo(consumed);
+        Disk.deleteTree(holderOf("replicas", "record-2").resolve("../../..").normalize());
+        Ending incomplete = storage("verify");
+        assertThat(incomplete.out()).contains("the folder of replica shard-", "does not hold ledger/0");
+        assertThat(incomplete.code()).isEqualTo(1);
+    }
+
+    @Test
+    void aRecoveryNeedsConsentAndReportsEachTail() throws IOException {
+        Path recovered = home.resolve("recovered");
+        String[] recover = {"storage", "recover", "--from", crashed.toString(), "--data", recovered.toString()};
+        Ending refused = run(recover);
+        assertThat(refused.code()).isEqualTo(2);
+        assertThat(refused.err()).hasLineCount(1).contains("--accept-data-loss");
+        assertThat(recovered).doesNotExist();
+
+        String[] accepted = Stream.concat(Stream.of(recover), Stream.of("--accept-data-loss"))
+                .toArray(String[]::new);
+        assertThat(run(accepted).out())
+                .containsPattern("ledger +0 +0 +7 ")
+                .containsPattern("merged +sequencer +3 +16 ")
+                .contains("broker 1 of the new cluster")
+                .doesNotContain("Missing", "Renumbered");
+        assertThat(run("storage", "dump", "--data", recovered.toString(), "--topic", "ledger")
+                        .out())
+                .startsWith(consumed)
+                .contains("unsaved");
+        assertThat(run(accepted).err()).hasLineCount(1).contains("is not empty");
+    }
+
+    @Test
+    void aBrokerWithNoPeersIsRecoveredAndNotRestored() {
+        Ending refused = run(
+                "storage",
+                "restore",
+                "--from",
+                home.resolve("backup").toString(),
+                "--data",
+                home.resolve("restored").toString());
+        assertThat(refused.err()).hasLineCount(1).contains("use ordo storage recover");
+        assertThat(home.resolve("restored")).doesNotExist();
     }
 
     private Ending storage(String verb, String... options) throws IOException {

@@ -73,8 +73,8 @@ public final class NewDirectory implements AutoCloseable {
         for (StoppedDirectory source : sources) {
             Path read = Disk.call(source.root(), source.root()::toRealPath);
             if (root.startsWith(read) || read.startsWith(root)) {
-                throw new StorageException(
-                        "%s overlaps %s, which is only read: choose a directory elsewhere".formatted(path, source.root()));
+                throw new StorageException("%s overlaps %s, which is only read: choose a directory elsewhere"
+                        .formatted(path, source.root()));
             }
         }
         if (Files.exists(root) && !Files.isDirectory(root)) {
@@ -97,8 +97,8 @@ public final class NewDirectory implements AutoCloseable {
 
     static void requireFinished(Path root) {
         if (Files.exists(root.resolve(UNFINISHED))) {
-            throw new StorageException(
-                    root + " is from a backup, restore or recovery that has not finished: wait for it, or run it again");
+            throw new StorageException(root
+                    + " is from a backup, restore or recovery that has not finished: wait for it, or run it again");
         }
     }
 

@@ -26,7 +26,8 @@ class NewDirectoryTest {
     void aCrashLeavesAllOfItOrNothingThatPassesForDataAndTheNextAttemptStartsOver() throws IOException {
         Path target = Files.createDirectory(home.resolve("target"));
         List<Path> crashes = new ArrayList<>();
-        try (Forces snapshots = new Forces(path -> crashes.add(Bytes.snapshot(target, home.resolve("crash-" + crashes.size()))))) {
+        try (Forces snapshots =
+                new Forces(path -> crashes.add(Bytes.snapshot(target, home.resolve("crash-" + crashes.size()))))) {
             make(target);
         }
 
@@ -49,7 +50,8 @@ class NewDirectoryTest {
 
         try (Stream<Path> tree = Files.walk(target)) {
             for (Path path : tree.skip(1).toList()) {
-                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path))).endsWith("------");
+                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                        .endsWith("------");
             }
         }
     }
@@ -68,7 +70,8 @@ class NewDirectoryTest {
         }
         assertIsWhole(whole);
 
-        Path mixed = Files.createDirectories(home.resolve("mixed/ordo-unfinished")).getParent();
+        Path mixed =
+                Files.createDirectories(home.resolve("mixed/ordo-unfinished")).getParent();
         Files.writeString(mixed.resolve("notes.txt"), "mine");
         assertThatThrownBy(() -> make(mixed)).hasMessageContaining("is not empty");
         assertThat(mixed.resolve("notes.txt")).hasContent("mine");
@@ -76,7 +79,8 @@ class NewDirectoryTest {
 
     @Test
     void aSecondAttemptIsRefusedWhileTheFirstRuns() throws IOException {
-        Path mountPoint = Files.createDirectories(home.resolve("disk/lost+found")).getParent();
+        Path mountPoint =
+                Files.createDirectories(home.resolve("disk/lost+found")).getParent();
         try (NewDirectory first = NewDirectory.at(mountPoint, List.of())) {
             assertThatThrownBy(() -> make(mountPoint)).hasMessageContaining("Another command");
             assertThat(first.replica("a-r1").getParent()).isDirectory();

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One piece of damage in a data directory.
  *
+ * @param shard null with a topic for that topic's sequencer
  * @param damagedOffset the first record that cannot be read, if the file is a segment
  * @param nextOffset the one after the last
  */
@@ -24,7 +25,7 @@ public record Defect(
                 finding.file().toString(),
                 offsets == null ? finding.problem() : offsets + " " + finding.problem(),
                 shard == null ? null : shard.topicName(),
-                shard == null ? null : shard.id().shard(),
+                shard == null || shard.isSequencer() ? null : shard.id().shard(),
                 offsets == null ? null : offsets.start(),
                 offsets == null ? null : offsets.end());
     }

@@ -1,24 +1,22 @@
 package dev.ordo.broker.inspect;
 
 import dev.ordo.broker.metadata.Topic;
+import dev.ordo.broker.order.StoredCuts;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Ordering;
 import dev.ordo.protocol.Span;
 import dev.ordo.raft.ReplicaInspection;
 import dev.ordo.storage.log.DamagedRangeException;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A shard's replica in a stopped broker: its records up to its checkpoint, or all that are left if that is lost. */
-public final class StoredShard {
-    /**
-     * Some records, or else a range that cannot be read.
-     *
-     * @param damage that range, in words
-     */
-    public record Stretch(List<Span> spans, @Nullable String damage, long nextOffset) {}
-
+/**
+ * A shard's replica, or a sequencer's, whose records are cuts: those up to its checkpoint, or all that are left if that is
+ * lost.
+ */
+public final class StoredShard implements StoredLog {
     private static final int READ_BYTES = 256 << 10;
 
     private final LogId id;
@@ -42,14 +40,31 @@ public final class StoredShard {
         return topic == null ? id.topicId().toString() : topic.name();
     }
 
-    public boolean isGlobal() {
-        return topic != null && topic.ordering() == Ordering.GLOBAL;
+    public boolean isSequencer() {
+        return id.shard() == LogId.SEQUENCER;
     }
 
+    @Override
+    public String title() {
+        return "%s of topic '%s'".formatted(isSequencer() ? "the sequencer" : "shard " + id.shard(), topicName());
+    }
+
+    @Override
+    public OptionalInt label() {
+        return topic != null && topic.ordering() == Ordering.GLOBAL && topic.sequencer() == null
+                ? OptionalInt.empty()
+                : OptionalInt.of(id.shard());
+    }
+
+    @Override
     public long startOffset() {
-        return replica.log().startOffset();
+        long kept = replica.log().startOffset();
+        return isSequencer()
+                ? Math.max(kept, replica.state().map(StoredCuts::startOffset).orElse(kept))
+                : kept;
     }
 
+    @Override
     public long nextOffset() {
         return replica.log().nextOffset();
     }
@@ -58,16 +73,17 @@ public final class StoredShard {
         return replica.log().bytes();
     }
 
+    @Override
     public boolean hasLostCheckpoint() {
         return replica.hasLostCheckpoint();
     }
 
-    /** Empty if damage to the checkpoint or the journal keeps it unknown. */
+    @Override
     public OptionalLong entriesBeyondCheckpoint() {
         return replica.entriesBeyondCheckpoint();
     }
 
-    /** Reads from the start offset, or from where an earlier stretch ended short of the next offset. The first span can begin earlier. */
+    @Override
     public Stretch read(long offset) {
         try {
             List<Span> spans = replica.log().read(offset, READ_BYTES).stream()

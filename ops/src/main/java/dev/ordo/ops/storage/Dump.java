@@ -1,6 +1,6 @@
 package dev.ordo.ops.storage;
 
-import dev.ordo.broker.inspect.StoredShard;
+import dev.ordo.broker.inspect.StoredLog;
 import dev.ordo.broker.recordjson.Encoding;
 import dev.ordo.broker.recordjson.RecordWriter;
 import dev.ordo.ops.terminal.Terminal;
@@ -12,7 +12,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** Prints shards' records as {@code ordo consume --format jsonl} does, and says on standard error what it leaves out. */
+/** Prints logs' records as {@code ordo consume --format jsonl} does, and says on standard error what it leaves out. */
 final class Dump {
     private final Terminal terminal;
     private boolean intact = true;
@@ -22,13 +22,13 @@ final class Dump {
     }
 
     /** Says whether it met no damage. */
-    boolean print(List<StoredShard> shards) {
+    boolean print(List<? extends StoredLog> logs) {
         try {
             OutputStream json = new BufferedOutputStream(terminal.out());
-            for (StoredShard shard : shards) {
-                print(shard, json);
+            for (StoredLog log : logs) {
+                print(log, json);
                 json.flush();
-                say(shard, whatFollows(shard));
+                say(log, whatFollows(log));
             }
         } catch (IOException e) {
             throw terminal.outputFailure(e);
@@ -36,11 +36,11 @@ final class Dump {
         return intact;
     }
 
-    private void print(StoredShard shard, OutputStream json) throws IOException {
+    private void print(StoredLog log, OutputStream json) throws IOException {
         RecordWriter writer = new RecordWriter(Encoding.AUTO);
-        int label = shard.isGlobal() ? RecordWriter.NO_SHARD : shard.id().shard();
-        for (long offset = shard.startOffset(); offset < shard.nextOffset(); ) {
-            StoredShard.Stretch stretch = shard.read(offset);
+        int label = log.label().orElse(RecordWriter.NO_SHARD);
+        for (long offset = log.startOffset(); offset < log.nextOffset(); ) {
+            StoredLog.Stretch stretch = log.read(offset);
             for (Span span : stretch.spans()) {
                 RecordCursor record = new RecordCursor(span);
                 record.skipTo(offset);
@@ -54,23 +54,23 @@ final class Dump {
             if (stretch.damage() != null) {
                 intact = false;
                 json.flush();
-                say(shard, "skipped damage at " + stretch.damage());
+                say(log, "skipped damage at " + stretch.damage());
             }
             offset = stretch.nextOffset();
         }
     }
 
-    private void say(StoredShard shard, String message) {
-        terminal.say("shard %d of topic '%s': %s".formatted(shard.id().shard(), shard.topicName(), message));
+    private void say(StoredLog log, String message) {
+        terminal.say(log.title() + ": " + message);
     }
 
-    private String whatFollows(StoredShard shard) {
-        long end = shard.nextOffset();
-        OptionalLong later = shard.entriesBeyondCheckpoint();
+    private String whatFollows(StoredLog log) {
+        long end = log.nextOffset();
+        OptionalLong later = log.entriesBeyondCheckpoint();
         if (later.isEmpty()) {
             intact = false;
             return "the %s is damaged, so an unknown number of records from offset %d on are not shown"
-                    .formatted(shard.hasLostCheckpoint() ? "checkpoint" : "journal", end);
+                    .formatted(log.hasLostCheckpoint() ? "checkpoint" : "journal", end);
         }
         return later.getAsLong() == 0
                 ? "the checkpoint ends before offset %d, and the journal has no entries beyond it".formatted(end)

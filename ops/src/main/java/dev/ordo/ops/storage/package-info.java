@@ -1,5 +1,5 @@
 /**
- * {@code ordo storage}: commands that look into the data directory of a stopped broker, on the main thread. They know no
+ * {@code ordo storage}: commands that check, print and copy a broker's files, on the main thread. They know no
  * stored format themselves. Read {@link dev.ordo.ops.storage.StorageCommand} first.
  */
 @NullMarked

@@ -58,7 +58,8 @@ public final class JournalCopy {
             }
         }
         throw new DamagedDataException(
-                source + " is damaged, or is written faster than it can be copied: back up another broker, or to a faster disk");
+                source
+                        + " is damaged, or is written faster than it can be copied: back up another broker, or to a faster disk");
     }
 
     private boolean attempt() throws IOException {

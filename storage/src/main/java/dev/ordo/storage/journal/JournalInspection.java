@@ -88,7 +88,8 @@ public final class JournalInspection {
     /** Reads an entry from the first index to the last. */
     public JournalEntry entry(long replica, long index) {
         GroupState.Stored stored = requireNonNull(groups.get(replica).find(index));
-        Path file = JournalFile.in(directory, Location.turn(stored.location()), 0).path();
+        Path file =
+                JournalFile.in(directory, Location.turn(stored.location()), 0).path();
         int position = Location.position(stored.location());
         Change change = Change.parse(Disk.call(file, () -> Disk.read(file, position, stored.size())));
         if (change == null) {

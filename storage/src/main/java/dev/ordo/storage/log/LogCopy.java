@@ -31,7 +31,9 @@ public final class LogCopy implements AutoCloseable {
 
     /** Goes on to an offset, each excerpt from the first source that has it intact. Stops at a range that none has, and returns it. */
     public Optional<OffsetRange> copyUntilDamage(List<LogInspection> sources, long end) {
-        for (long offset = log.staging().nextOffset(); offset < end; offset = log.staging().nextOffset()) {
+        for (long offset = log.staging().nextOffset();
+                offset < end;
+                offset = log.staging().nextOffset()) {
             long readableFrom = copySome(sources, offset, end);
             if (readableFrom > offset) {
                 return Optional.of(new OffsetRange(offset, readableFrom));
