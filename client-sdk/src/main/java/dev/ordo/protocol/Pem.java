@@ -37,7 +37,8 @@ public final class Pem {
             if (end < 0) {
                 throw invalid("%s is cut short: its %s has no END line".formatted(file, begin.group(1)));
             }
-            blocks.add(new Block(begin.group(1), text.substring(begin.end(), end).replaceAll("\\s", "")));
+            blocks.add(
+                    new Block(begin.group(1), text.substring(begin.end(), end).replaceAll("\\s", "")));
         }
     }
 

@@ -9,10 +9,12 @@ import static io.vertx.core.http.HttpMethod.PUT;
 import dev.ordo.broker.core.Cluster;
 import dev.ordo.broker.http.append.AppendEndpoint;
 import dev.ordo.broker.http.append.FenceEndpoints;
+import dev.ordo.broker.http.console.ConsoleFiles;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.read.Feeds;
 import dev.ordo.broker.http.read.MemberEndpoints;
 import dev.ordo.broker.http.read.ReadEndpoints;
+import dev.ordo.broker.security.Need;
 import dev.ordo.protocol.FrameSocket;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
@@ -32,35 +34,39 @@ final class Api {
         BrokerEndpoints broker = new BrokerEndpoints(loop, brokerId, cluster, meters);
         Routes routes = new Routes();
 
-        routes.add("/v1/topics").on(GET, TopicEndpoints.LIST_PARAMETERS, topics::list);
+        routes.add("/v1/topics").on(GET, Need.TOKEN, TopicEndpoints.LIST_PARAMETERS, topics::list);
         routes.add(TOPIC)
-                .on(GET, topics::describe)
-                .on(PUT, topics::create)
-                .on(PATCH, topics::alter)
-                .on(DELETE, topics::delete);
+                .on(GET, Need.DESCRIBE, topics::describe)
+                .on(PUT, Need.ADMIN, topics::create)
+                .on(PATCH, Need.ADMIN, topics::alter)
+                .on(DELETE, Need.ADMIN, topics::delete);
         for (String log : List.of(TOPIC, SHARD)) {
             routes.add(log + "/records")
-                    .on(GET, ReadEndpoints.PARAMETERS, reads::read, ReadEndpoints::refusal)
-                    .on(POST, AppendEndpoint.PARAMETERS, appends::append);
-            routes.add(log + "/tail").on(GET, ReadEndpoints::tail);
+                    .on(GET, Need.READ, ReadEndpoints.PARAMETERS, reads::read, ReadEndpoints::refusal)
+                    .on(POST, Need.WRITE, AppendEndpoint.PARAMETERS, appends::append);
+            routes.add(log + "/tail").on(GET, Need.DESCRIBE, ReadEndpoints::tail);
             routes.add(log + "/fence")
-                    .on(POST, FenceEndpoints.PARAMETERS, fences::raise)
-                    .on(DELETE, FenceEndpoints.PARAMETERS, fences::lift);
-            routes.add(log + "/trim").on(POST, TrimEndpoint::trim);
+                    .on(POST, Need.WRITE, FenceEndpoints.PARAMETERS, fences::raise)
+                    .on(DELETE, Need.WRITE, FenceEndpoints.PARAMETERS, fences::lift);
+            routes.add(log + "/trim").on(POST, Need.ADMIN, TrimEndpoint::trim);
         }
         String group = "/v1/topics/{topic}/groups/{group}";
-        routes.add("/v1/topics/{topic}/groups").on(GET, GroupEndpoints::list);
-        routes.add(group).on(GET, GroupEndpoints::describe).on(DELETE, GroupEndpoints::delete);
-        routes.add(group + "/poll").on(POST, MemberEndpoints::poll);
-        routes.add(group + "/commit").on(POST, MemberEndpoints::commit);
-        routes.add(group + "/leave").on(POST, MemberEndpoints::leave);
-        routes.add(group + "/reset").on(POST, GroupEndpoints::reset);
-        routes.add(FrameSocket.PATH).on(GET, broker::stream);
-        routes.add("/v1/cluster").on(GET, exchange -> broker.cluster());
-        routes.add("/metrics").on(GET, exchange -> broker.metrics());
-        routes.add("/openapi.json").on(GET, OpenApi::serve);
-        routes.add("/livez").on(GET, exchange -> broker.live()).markAsProbe();
-        routes.add("/readyz").on(GET, exchange -> broker.ready()).markAsProbe();
+        routes.add("/v1/topics/{topic}/groups").on(GET, Need.MONITOR, GroupEndpoints::list);
+        routes.add(group)
+                .on(GET, Need.MONITOR, GroupEndpoints::describe)
+                .on(DELETE, Need.ADMIN, GroupEndpoints::delete);
+        routes.add(group + "/poll").on(POST, Need.READ, MemberEndpoints::poll);
+        routes.add(group + "/commit").on(POST, Need.READ, MemberEndpoints::commit);
+        routes.add(group + "/leave").on(POST, Need.READ, MemberEndpoints::leave);
+        routes.add(group + "/reset").on(POST, Need.ADMIN, GroupEndpoints::reset);
+        routes.add(FrameSocket.PATH).on(GET, Need.TOKEN, broker::stream);
+        routes.add("/v1/cluster").on(GET, Need.TOKEN, exchange -> broker.cluster());
+        routes.add("/metrics").on(GET, Need.TOKEN, exchange -> broker.metrics());
+        routes.add("/openapi.json").on(GET, Need.NOTHING, OpenApi::serve);
+        routes.add("/").on(GET, Need.NOTHING, ConsoleFiles::page);
+        routes.add("/console/{file}").on(GET, Need.NOTHING, ConsoleFiles::file);
+        routes.add("/livez").on(GET, Need.NOTHING, exchange -> broker.live()).markAsProbe();
+        routes.add("/readyz").on(GET, Need.NOTHING, exchange -> broker.ready()).markAsProbe();
         return routes;
     }
 }

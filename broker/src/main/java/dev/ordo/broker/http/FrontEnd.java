@@ -79,6 +79,7 @@ public final class FrontEnd implements AutoCloseable {
         int port = options.port() == 0 ? FREE_PORT_KEYS.decrementAndGet() : options.port();
         List<HttpServer> servers = new CopyOnWriteArrayList<>();
         Feeds feeds = new Feeds();
+        ClientBytes bytes = new ClientBytes(meters);
         Supplier<Deployable> listeners = () -> context -> {
             Loop loop = loops.apply(context);
             Routes routes = Api.routes(loop, feeds, options.brokerId(), cluster, meters);
@@ -86,7 +87,10 @@ public final class FrontEnd implements AutoCloseable {
             Dispatcher dispatcher =
                     new Dispatcher(loop, routes, new SiteGuard(options), connections, new RequestTimers(meters));
             return vertx.createHttpServer(serverOptions())
-                    .connectionHandler(connections::accept)
+                    .connectionHandler(connection -> {
+                        bytes.count(connection);
+                        connections.accept(connection);
+                    })
                     .requestHandler(dispatcher::onRequest)
                     .invalidRequestHandler(dispatcher::onMalformedRequest)
                     .exceptionHandler(failure -> LOG.debug("A client's connection failed", failure))

@@ -12,6 +12,7 @@ import io.vertx.core.Future;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /**
  * {@code GET /openapi.json}. The template describes each operation on a log once, under {@code {log}}. OpenAPI has no
@@ -19,6 +20,9 @@ import java.io.UncheckedIOException;
  */
 final class OpenApi {
     private static final String LOG = "{log}";
+
+    /** Files that are merged into the template. */
+    private static final List<String> PARTS = List.of("health");
 
     private OpenApi() {}
 
@@ -55,7 +59,23 @@ final class OpenApi {
     }
 
     private static ObjectNode template() {
-        try (InputStream in = requireNonNull(OpenApi.class.getResourceAsStream("openapi-template.json"))) {
+        ObjectNode template = part("template");
+        PARTS.forEach(name -> merge(part(name), template));
+        return template;
+    }
+
+    private static void merge(ObjectNode from, ObjectNode into) {
+        from.forEachEntry((name, value) -> {
+            if (value instanceof ObjectNode addition && into.get(name) instanceof ObjectNode existing) {
+                merge(addition, existing);
+            } else {
+                into.set(name, value);
+            }
+        });
+    }
+
+    private static ObjectNode part(String name) {
+        try (InputStream in = requireNonNull(OpenApi.class.getResourceAsStream("openapi-" + name + ".json"))) {
             return Json.readResponse(in.readAllBytes(), ObjectNode.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -2,6 +2,7 @@ package dev.ordo.broker.http;
 
 import dev.ordo.broker.http.exchange.Exchange;
 import dev.ordo.broker.http.exchange.Response;
+import dev.ordo.broker.security.Need;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.ProblemException;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -29,7 +30,7 @@ final class Routes {
         Response of(Exchange exchange, Throwable failure);
     }
 
-    record Operation(List<String> parameters, Endpoint endpoint, Refusal refusal) {}
+    record Operation(Need need, List<String> parameters, Endpoint endpoint, Refusal refusal) {}
 
     record Match(Resource resource, List<String> arguments) {}
 
@@ -45,16 +46,16 @@ final class Routes {
             this.segments = template.split("/", -1);
         }
 
-        Resource on(HttpMethod method, Endpoint endpoint) {
-            return on(method, List.of(), endpoint);
+        Resource on(HttpMethod method, Need need, Endpoint endpoint) {
+            return on(method, need, List.of(), endpoint);
         }
 
-        Resource on(HttpMethod method, List<String> parameters, Endpoint endpoint) {
-            return on(method, parameters, endpoint, Exchange::refusal);
+        Resource on(HttpMethod method, Need need, List<String> parameters, Endpoint endpoint) {
+            return on(method, need, parameters, endpoint, Exchange::refusal);
         }
 
-        Resource on(HttpMethod method, List<String> parameters, Endpoint endpoint, Refusal refusal) {
-            operations.put(method, new Operation(parameters, endpoint, refusal));
+        Resource on(HttpMethod method, Need need, List<String> parameters, Endpoint endpoint, Refusal refusal) {
+            operations.put(method, new Operation(need, parameters, endpoint, refusal));
             return this;
         }
 

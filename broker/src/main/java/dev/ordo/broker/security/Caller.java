@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param hash that of the token's secret
  * @param ticketEnd when the ticket expires, for a caller who showed one in the token's place
  */
-public record Caller(String hash, TokenDescription token, @Nullable Long ticketEnd) {
+public record Caller(
+        String hash, TokenDescription token, @Nullable Long ticketEnd) {
     /** The caller of a broker that asks for no tokens. */
     public static final Caller ANYONE = admin("");
 
@@ -52,15 +53,14 @@ public record Caller(String hash, TokenDescription token, @Nullable Long ticketE
 
     /** Says the same whether or not the topic exists, and does not name it: a stream may have given only its id. */
     public ProblemException forbidden(Need need) {
-        String needed =
-                switch (need) {
-                    case NOTHING, TOKEN, DESCRIBE -> "any right on this topic";
-                    case MONITOR -> "the monitor or read right on this topic";
-                    case READ -> "the read right on this topic";
-                    case WRITE -> "the write right on this topic";
-                    case ADMIN -> "the admin right on this topic";
-                    case CLUSTER_ADMIN -> "the admin right on all topics";
-                };
+        String needed = switch (need) {
+            case NOTHING, TOKEN, DESCRIBE -> "any right on this topic";
+            case MONITOR -> "the monitor or read right on this topic";
+            case READ -> "the read right on this topic";
+            case WRITE -> "the write right on this topic";
+            case ADMIN -> "the admin right on this topic";
+            case CLUSTER_ADMIN -> "the admin right on all topics";
+        };
         return new ProblemException(
                 ErrorCode.FORBIDDEN,
                 "this needs %s, and token '%s' has %s on %s; use another token"

@@ -6,15 +6,10 @@ import dev.ordo.protocol.Pem;
 import dev.ordo.protocol.Tls;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.ClientAuth;
-import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.ServerSSLOptions;
-import io.vertx.core.net.impl.KeyStoreHelper;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.CertificateException;
@@ -23,6 +18,9 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509KeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -30,24 +28,25 @@ import org.jspecify.annotations.Nullable;
 public final class Certificates {
     private final List<X509Certificate> chain;
     private final PemKeyCertOptions identity;
-    private final PemTrustOptions trust = new PemTrustOptions();
+    private final KeyManagerFactory keys;
+    private final TrustManagerFactory authorities;
 
     /** Throws an {@code invalid_request} that names the file at fault. */
     Certificates(Vertx vertx, Path cert, Path key, @Nullable Path ca, Function<Path, String> contents) {
         List<X509Certificate> given = new Pem(cert, contents.apply(cert)).certificates();
         // Some tools write a chain from the root down.
         chain = given.stream()
-                .sorted(Comparator.comparing(certificate -> given.stream().anyMatch(other -> signs(certificate, other))))
+                .sorted(Comparator.comparing(
+                        certificate -> given.stream().anyMatch(other -> signs(certificate, other))))
                 .toList();
         identity = new PemKeyCertOptions()
                 .setCertValue(Buffer.buffer(Pem.format(chain)))
                 .setKeyValue(Buffer.buffer(new Pem(key, contents.apply(key)).privateKey()));
-        requireKeyOfLeaf(vertx, cert, key);
+        keys = keyOfLeaf(vertx, cert, key);
         requireCurrent(cert);
+        authorities = Tls.trusting(ca == null ? List.of() : new Pem(ca, contents.apply(ca)).certificates());
         if (ca != null) {
-            List<X509Certificate> authorities = new Pem(ca, contents.apply(ca)).certificates();
-            requireTrusted(authorities, cert, ca);
-            trust.addCertValue(Buffer.buffer(Pem.format(authorities)));
+            requireTrusted(cert, ca);
         }
     }
 
@@ -56,15 +55,12 @@ public final class Certificates {
         return new ServerSSLOptions().setKeyCertOptions(identity);
     }
 
-    public ServerSSLOptions peerServer() {
-        return forClients().setTrustOptions(trust).setClientAuth(ClientAuth.REQUIRED);
+    KeyManagerFactory keys() {
+        return keys;
     }
 
-    public ClientSSLOptions peerClient() {
-        return new ClientSSLOptions()
-                .setKeyCertOptions(identity)
-                .setTrustOptions(trust)
-                .setHostnameVerificationAlgorithm("HTTPS");
+    TrustManagerFactory authorities() {
+        return authorities;
     }
 
     public Instant expiry() {
@@ -75,25 +71,25 @@ public final class Certificates {
         return !issuer.equals(other) && issuer.getSubjectX500Principal().equals(other.getIssuerX500Principal());
     }
 
-    private void requireKeyOfLeaf(Vertx vertx, Path cert, Path key) {
-        boolean matches;
+    private KeyManagerFactory keyOfLeaf(Vertx vertx, Path cert, Path key) {
         try {
-            KeyStore store = identity.loadKeyStore(vertx);
-            char[] password = KeyStoreHelper.DUMMY_PASSWORD.toCharArray();
-            matches = matches((PrivateKey) store.getKey(store.aliases().nextElement(), password), chain.get(0));
+            KeyManagerFactory loaded = identity.getKeyManagerFactory(vertx);
+            X509KeyManager manager = (X509KeyManager) loaded.getKeyManagers()[0];
+            String alias = manager.chooseServerAlias(chain.get(0).getPublicKey().getAlgorithm(), null, null);
+            if (matches(manager.getPrivateKey(alias), chain.get(0))) {
+                return loaded;
+            }
         } catch (Exception unusable) {
             throw invalid("the key in %s is damaged, is neither RSA nor EC, or is not that of the certificate in %s"
                     .formatted(key, cert));
         }
-        if (!matches) {
-            throw invalid(
-                    "the key in %s is not that of the certificate in %s; give a pair that was made together"
-                            .formatted(key, cert));
-        }
+        throw invalid("the key in %s is not that of the certificate in %s; give a pair that was made together"
+                .formatted(key, cert));
     }
 
     private static boolean matches(PrivateKey key, X509Certificate certificate) throws GeneralSecurityException {
-        Signature signature = Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : "SHA256withRSA");
+        Signature signature =
+                Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : "SHA256withRSA");
         signature.initSign(key);
         byte[] signed = signature.sign();
         signature.initVerify(certificate.getPublicKey());
@@ -106,14 +102,15 @@ public final class Certificates {
             throw invalid("the certificate in %s expired at %s; renew it".formatted(cert, expiry()));
         }
         if (start.isAfter(Instant.now())) {
-            throw invalid("the certificate in %s is not valid before %s; check this machine's clock".formatted(cert, start));
+            throw invalid(
+                    "the certificate in %s is not valid before %s; check this machine's clock".formatted(cert, start));
         }
     }
 
     /** The peers have the same authorities, and would turn this broker away. */
-    private void requireTrusted(List<X509Certificate> authorities, Path cert, Path ca) {
+    private void requireTrusted(Path cert, Path ca) {
         try {
-            ((X509TrustManager) Tls.trusting(authorities).getTrustManagers()[0])
+            ((X509TrustManager) authorities.getTrustManagers()[0])
                     .checkServerTrusted(chain.toArray(X509Certificate[]::new), "UNKNOWN");
         } catch (CertificateException e) {
             throw invalid(

@@ -3,6 +3,7 @@ package dev.ordo.broker.security;
 import static java.util.Objects.requireNonNull;
 
 import dev.ordo.protocol.ProblemException;
+import dev.ordo.raft.peer.PeerTls;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -34,7 +35,9 @@ public final class Credentials implements AutoCloseable {
         adminToken = tokenFile == null
                 ? null
                 : new Reloading<>(
-                        "admin token", List.of(tokenFile), contents -> AdminToken.parse(tokenFile, contents.apply(tokenFile)));
+                        "admin token",
+                        List.of(tokenFile),
+                        contents -> AdminToken.parse(tokenFile, contents.apply(tokenFile)));
         Gauge.builder("ordo.credentials.rejected", () -> troubles().size())
                 .description("Above 0 while the files of the certificates or the admin token cannot be used")
                 .register(meters);
@@ -46,9 +49,15 @@ public final class Credentials implements AutoCloseable {
         return Optional.ofNullable(certificates).filter(any -> settings.encryptsClients());
     }
 
-    /** Empty if the peer port has no TLS. */
-    public Optional<Reloading<Certificates>> forPeers() {
-        return Optional.ofNullable(certificates).filter(any -> settings.encryptsPeers());
+    /** Null if the peer port has no TLS. */
+    public @Nullable PeerTls forPeers() {
+        if (certificates == null || !settings.encryptsPeers()) {
+            return null;
+        }
+        Certificates first = certificates.get();
+        PeerTls tls = new PeerTls(first.keys(), first.authorities());
+        certificates.onReload(fresh -> tls.reload(fresh.keys(), fresh.authorities()));
+        return tls;
     }
 
     public Gate gate(Tokens tokens) {
@@ -78,7 +87,9 @@ public final class Credentials implements AutoCloseable {
                 "certificate",
                 ca == null ? List.of(cert, key) : List.of(cert, key, ca),
                 contents -> new Certificates(vertx, cert, key, ca, contents));
-        Gauge.builder("ordo.tls.certificate.expiry.timestamp", () -> loaded.get().expiry().getEpochSecond())
+        Gauge.builder(
+                        "ordo.tls.certificate.expiry.timestamp",
+                        () -> loaded.get().expiry().getEpochSecond())
                 .description("When the certificate in use expires, in seconds since the epoch")
                 .baseUnit("seconds")
                 .register(meters);

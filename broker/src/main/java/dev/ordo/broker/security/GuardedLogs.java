@@ -54,7 +54,10 @@ public final class GuardedLogs implements Logs {
     @Override
     public @Nullable BrokerStatus remoteLeader(LogId log) {
         BrokerStatus leader = logs.remoteLeader(log);
-        return leader != null && tokens.topicName(log.topicId()).filter(caller::sees).isPresent() ? leader : null;
+        return leader != null
+                        && tokens.topicName(log.topicId()).filter(caller::sees).isPresent()
+                ? leader
+                : null;
     }
 
     private CompletableFuture<Message.Reply> forbidden(Need need) {

@@ -62,6 +62,7 @@ class OpenApiTest extends FrontEndFixture {
                     }
                 }));
 
+        real.keySet().removeAll(Set.of("GET /", "GET /console/{file}"));
         assertThat(described).isEqualTo(real);
     }
 

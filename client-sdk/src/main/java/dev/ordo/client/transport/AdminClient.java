@@ -86,8 +86,17 @@ public final class AdminClient {
         return new Request("GET", "/v1/cluster", null, deadline).read(ClusterStatus.class);
     }
 
+    public <T> T get(String path, Class<T> type) {
+        return new Request("GET", path, null, deadline).read(type);
+    }
+
+    /** Sends a change that is safe to repeat. The body, if there is one, goes as JSON. */
+    public <T> T change(String method, String path, @Nullable Object body, Class<T> type) {
+        return new Request(method, path, body == null ? new byte[0] : Json.write(body), deadline).read(type);
+    }
+
     /** Adds a URL at which a broker of this cluster has answered, so that requests outlive the brokers first given. */
-    void learn(BrokerUrl url) {
+    public void learn(BrokerUrl url) {
         urls.addIfAbsent(url);
     }
 

@@ -1,6 +1,7 @@
 package dev.ordo.broker.http.exchange;
 
 import dev.ordo.broker.budget.Budget;
+import dev.ordo.broker.security.Caller;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.GroupNames;
 import dev.ordo.protocol.Outcome;
@@ -14,6 +15,7 @@ import io.vertx.core.http.HttpServerResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +34,9 @@ public final class Exchange {
     private List<String> pathArguments = List.of();
     private Query query = Query.EMPTY;
     private boolean writing;
+    private Caller caller = Caller.ANYONE;
+    private @Nullable ProblemException withdrawal;
+    private Runnable onAbandoned = () -> {};
 
     public Exchange(HttpServerRequest request, Loop loop) {
         this.request = request;
@@ -62,6 +67,46 @@ public final class Exchange {
         return query;
     }
 
+    /** What the path's placeholder of that number matched, decoded. */
+    public String pathArgument(int index) {
+        return pathArguments.get(index);
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    public void admit(Caller identified) {
+        caller = identified;
+    }
+
+    /** The caller's token has ended. Nothing is written from now on, and an endpoint that waits is told to stop. */
+    public void withdraw(ProblemException reason) {
+        withdrawal = reason;
+        onAbandoned.run();
+    }
+
+    /** Why the caller may no longer be served, or null. */
+    public @Nullable ProblemException withdrawal() {
+        return withdrawal;
+    }
+
+    /** Whether the client has left, or may no longer be served. Then the endpoint's answer is never sent. */
+    public boolean isAbandoned() {
+        return withdrawal != null || request.response().closed();
+    }
+
+    /** Replaces what is run at that moment. */
+    public void onAbandoned(Runnable handler) {
+        onAbandoned = handler;
+        request.response().closeHandler(closed -> handler.run());
+    }
+
+    /** Whether a change may be under way, whose true outcome the client must be told. */
+    public boolean isWriting() {
+        return writing;
+    }
+
     public TopicPath topicPath() {
         return TopicPath.of(pathArguments);
     }
@@ -83,6 +128,9 @@ public final class Exchange {
 
     /** From here on, a failure of the broker's that names no outcome may have left something written. */
     public void startWriting() {
+        if (withdrawal != null && !writing) {
+            throw withdrawal;
+        }
         writing = true;
     }
 
@@ -95,6 +143,9 @@ public final class Exchange {
         }
         if (problem.code() == ErrorCode.OVERLOADED || problem.code() == ErrorCode.UNAVAILABLE) {
             request.response().putHeader("retry-after", "1");
+        }
+        if (problem.code() == ErrorCode.UNAUTHENTICATED) {
+            request.response().putHeader("www-authenticate", "Bearer realm=\"ordo\"");
         }
         return Response.problem(problem);
     }
