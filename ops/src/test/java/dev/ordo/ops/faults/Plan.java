@@ -2,6 +2,7 @@ package dev.ordo.ops.faults;
 
 import dev.ordo.ops.faults.cluster.Effect;
 import dev.ordo.ops.faults.cluster.Hardware;
+import dev.ordo.ops.faults.cluster.Shape;
 import dev.ordo.ops.faults.schedule.Fault;
 import java.time.Duration;
 import java.util.Iterator;
@@ -18,13 +19,15 @@ import java.util.Set;
  */
 record Plan(
         long seed,
+        Shape shape,
         Hardware hardware,
         List<String> jvmFlags,
         int rate,
         Iterator<Fault> faults,
         Duration time,
         Set<Effect> required) {
-    static Plan of(long seed, Hardware hardware, Set<Effect> required, Fault... faults) {
-        return new Plan(seed, hardware, List.of(), 4_000, List.of(faults).iterator(), Duration.ofHours(1), required);
+    static Plan of(long seed, Shape shape, Hardware hardware, Set<Effect> required, Fault... faults) {
+        return new Plan(
+                seed, shape, hardware, List.of(), 4_000, List.of(faults).iterator(), Duration.ofHours(1), required);
     }
 }

@@ -9,6 +9,7 @@ import static dev.ordo.ops.faults.schedule.Fault.POWER_CUT_ALL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ordo.ops.faults.cluster.Hardware;
+import dev.ordo.ops.faults.cluster.Shape;
 import dev.ordo.ops.faults.history.Anomaly;
 import dev.ordo.ops.faults.schedule.Fault;
 import java.nio.file.Path;
@@ -26,7 +27,8 @@ class PowerCutIT {
 
     @Test
     void acknowledgedRecordsSurvivePowerCuts() throws Exception {
-        Summary summary = Trial.run(Plan.of(SEED, Hardware.LOOP_DISKS, Set.of(), FAULTS), FOLDER, System.out);
+        Summary summary =
+                Trial.run(Plan.of(SEED, Shape.PLAIN, Hardware.LOOP_DISKS, Set.of(), FAULTS), FOLDER, System.out);
 
         assertThat(summary.anomalies())
                 .as("seed %d, kept in %s", SEED, FOLDER.toAbsolutePath())
@@ -35,8 +37,8 @@ class PowerCutIT {
 
     @Test
     void withoutFsyncTheSameCutsLoseThem(@TempDir Path folder) throws Exception {
-        Summary summary =
-                Trial.run(Plan.of(SEED, Hardware.LOOP_DISKS_WITHOUT_FSYNC, Set.of(), FAULTS), folder, System.out);
+        Summary summary = Trial.run(
+                Plan.of(SEED, Shape.PLAIN, Hardware.LOOP_DISKS_WITHOUT_FSYNC, Set.of(), FAULTS), folder, System.out);
 
         assertThat(summary.anomalies()).extracting(Anomaly::kind).contains(Anomaly.Kind.LOST);
     }

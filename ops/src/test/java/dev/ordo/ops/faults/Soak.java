@@ -3,12 +3,12 @@ package dev.ordo.ops.faults;
 import dev.ordo.ops.faults.cluster.ClassArchive;
 import dev.ordo.ops.faults.cluster.Effect;
 import dev.ordo.ops.faults.cluster.Hardware;
+import dev.ordo.ops.faults.cluster.Shape;
 import dev.ordo.ops.faults.schedule.Fault;
 import dev.ordo.ops.faults.schedule.Schedule;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -35,6 +35,18 @@ public final class Soak implements Callable<Integer> {
             paramLabel = "S",
             description = "Fixes the faults. Each further trial takes the next number.")
     long seed = ThreadLocalRandom.current().nextInt(1_000_000_000);
+
+    @Option(
+            names = "--brokers",
+            paramLabel = "N",
+            description = "3, or 5 in three racks, which also join, leave and move replicas.")
+    int brokers = Shape.PLAIN.brokers();
+
+    @Option(
+            names = "--global-shards",
+            paramLabel = "N",
+            description = "The shards of each global topic. With several, faults strike their sequencers too.")
+    int globalShards = Shape.PLAIN.globalShards();
 
     @Option(
             names = "--power-cuts",
@@ -98,7 +110,11 @@ public final class Soak implements Callable<Integer> {
     public Integer call() throws IOException {
         require(minutes > 0 && trialMinutes > 0 && rate > 0, "--minutes, --trial-minutes and --rate must be above 0");
         require(!powerCuts || System.getProperty("user.name").equals("root"), "--power-cuts needs root");
-        require(powerCuts || faults == null || faults.stream().noneMatch(Fault::needsLoopDisks), "add --power-cuts");
+        require(brokers == 3 || brokers == 5, "--brokers must be 3 or 5");
+        require(globalShards >= 1 && globalShards <= 8, "--global-shards must be from 1 to 8");
+        for (Fault fault : faults == null ? List.<Fault>of() : faults) {
+            fault.lacks(shape(), hardware()).ifPresent(option -> require(false, fault + " needs " + option));
+        }
         require(powerCuts || !withoutFsync, "--without-fsync needs --power-cuts");
         int trials = (int) Math.ceil(minutes / trialMinutes);
         Duration each = Duration.ofMillis((long) (minutes * 60_000 / trials));
@@ -118,22 +134,22 @@ public final class Soak implements Callable<Integer> {
     }
 
     private Plan plan(long trialSeed, Duration time, List<String> jvmFlags) {
-        Hardware hardware = !powerCuts
-                ? Hardware.DIRECTORIES
-                : withoutFsync ? Hardware.LOOP_DISKS_WITHOUT_FSYNC : Hardware.LOOP_DISKS;
-        if (faults == null) {
-            return new Plan(
-                    trialSeed,
-                    hardware,
-                    jvmFlags,
-                    rate,
-                    Schedule.decks(hardware, trialSeed),
-                    time,
-                    EnumSet.allOf(Effect.class));
+        Iterator<Fault> struck = faults == null
+                ? Schedule.decks(shape(), hardware(), trialSeed)
+                : Stream.generate(() -> faults).flatMap(List::stream).iterator();
+        Set<Effect> required = faults == null ? shape().effects() : Set.of();
+        return new Plan(trialSeed, shape(), hardware(), jvmFlags, rate, struck, time, required);
+    }
+
+    private Shape shape() {
+        return new Shape(brokers, globalShards);
+    }
+
+    private Hardware hardware() {
+        if (!powerCuts) {
+            return Hardware.DIRECTORIES;
         }
-        Iterator<Fault> inTurn =
-                Stream.generate(() -> faults).flatMap(List::stream).iterator();
-        return new Plan(trialSeed, hardware, jvmFlags, rate, inTurn, time, Set.of());
+        return withoutFsync ? Hardware.LOOP_DISKS_WITHOUT_FSYNC : Hardware.LOOP_DISKS;
     }
 
     private void require(boolean condition, String message) {

@@ -1,12 +1,10 @@
 package dev.ordo.ops.faults;
 
 import dev.ordo.ops.faults.check.Checker;
-import dev.ordo.ops.faults.check.Replica;
 import dev.ordo.ops.faults.client.Clients;
-import dev.ordo.ops.faults.cluster.BrokerProcess;
 import dev.ordo.ops.faults.cluster.Cluster;
 import dev.ordo.ops.faults.cluster.Effect;
-import dev.ordo.ops.faults.cluster.StoppedBroker;
+import dev.ordo.ops.faults.cluster.Remains;
 import dev.ordo.ops.faults.history.Anomaly;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
@@ -19,7 +17,6 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +44,7 @@ final class Trial {
         this.plan = plan;
         this.out = out;
         random = new SplittableRandom(plan.seed());
-        cluster = new Cluster(home, plan.hardware(), plan.jvmFlags(), history, random.nextLong());
+        cluster = new Cluster(home, plan.shape(), plan.hardware(), plan.jvmFlags(), history, random.nextLong());
         schedule = new Schedule(cluster, history, random.nextLong());
         waits = schedule.waits();
     }
@@ -76,18 +73,18 @@ final class Trial {
 
     private Summary run() throws IOException, InterruptedException {
         found();
-        try (Clients clients = new Clients(history, cluster.urls(), plan.rate(), random.split())) {
+        try (Clients clients = new Clients(history, cluster.urls(), plan.rate(), sharedTopics(), random.split())) {
             try {
                 strike();
                 settle(clients);
             } catch (Waits.Stuck stuck) {
-                history.report(Anomaly.Kind.NO_PROGRESS, stuck.getMessage());
+                history.report(stuck.kind, stuck.getMessage());
             }
         }
         Map<Effect, Long> effects = effects();
         cluster.terminate(cluster.brokers());
         long began = System.nanoTime();
-        Checker.check(history.operations(), readReplicas(), healed, history.anomalies());
+        Checker.check(history.operations(), Remains.read(cluster, history), healed, history.anomalies());
         out.printf(
                 "Read every replica and checked the history in %d s%n",
                 since(began).toSeconds());
@@ -103,11 +100,16 @@ final class Trial {
     private void found() throws IOException, InterruptedException {
         cluster.found();
         waits.forHealth();
-        cluster.createTopics();
-        waits.forHealth();
+        cluster.topics().create(cluster.urls());
+        waits.forRest();
         // Or the control would lose the whole cluster, which says nothing of its records.
         cluster.brokers().forEach(cluster::sync);
         effectsOfFounding.putAll(effects());
+    }
+
+    /** A global topic of one shard has nothing for a consumer group that the sharded one lacks. */
+    private List<List<Log>> sharedTopics() {
+        return plan.shape().hasSequencers() ? List.of(Log.SHARDS, List.of(Log.GLOBAL)) : List.of(Log.SHARDS);
     }
 
     private void strike() throws IOException, InterruptedException {
@@ -156,11 +158,11 @@ final class Trial {
         waits.until("the clients to have met every feature", history::notExercised);
         waits.forHealth();
         // Or retention might trim while the brokers stop, and only some of them would learn of it.
-        cluster.endRetention();
+        cluster.topics().endRetention();
         waits.until("the writers' last answers", clients::stopWriters);
         waits.until("the readers to reach the end", clients::behind);
         waits.until("the readers' last answers", clients::stopReaders);
-        waits.forHealth();
+        waits.forRest();
         Thread.sleep(LAST_COMMIT_SPREADS.toMillis());
     }
 
@@ -168,19 +170,6 @@ final class Trial {
         Map<Effect, Long> effects = cluster.effects();
         effectsOfFounding.forEach((effect, count) -> effects.merge(effect, -count, Long::sum));
         return effects;
-    }
-
-    private List<Replica> readReplicas() {
-        List<Replica> replicas = new ArrayList<>();
-        for (BrokerProcess broker : cluster.brokers()) {
-            try (StoppedBroker stopped = new StoppedBroker(broker)) {
-                stopped.damage().forEach(damage -> history.report(Anomaly.Kind.DAMAGED_REPLICA, damage.toString()));
-                Log.ALL.forEach(log -> replicas.add(stopped.read(cluster.idOf(log), log)));
-            } catch (RuntimeException e) {
-                history.report(Anomaly.Kind.DAMAGED_REPLICA, broker + ": " + e);
-            }
-        }
-        return replicas;
     }
 
     private static Duration since(long nanoTime) {

@@ -3,7 +3,6 @@ package dev.ordo.ops.faults.check;
 import dev.ordo.ops.faults.history.Anomalies;
 import dev.ordo.ops.faults.history.Log;
 import dev.ordo.ops.faults.history.Operation;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -43,9 +42,7 @@ public final class Checker {
             List<Replica> copies = replicas.stream()
                     .filter(replica -> replica.log().equals(log))
                     .toList();
-            Replica longest = copies.stream()
-                    .max(Comparator.comparingLong(Replica::length))
-                    .orElse(new Replica(0, log, 0, List.of()));
+            Replica longest = Replica.longest(log, copies);
             List<Operation> calls = operations.stream()
                     .filter(operation -> operation.log().equals(log))
                     .toList();

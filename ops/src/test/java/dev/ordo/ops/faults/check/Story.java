@@ -203,7 +203,7 @@ final class Story {
         return this;
     }
 
-    private static List<Run> runs(long from, int... ids) {
+    static List<Run> runs(long from, int... ids) {
         Run.Builder runs = new Run.Builder();
         for (int i = 0; i < ids.length; i++) {
             runs.add(from + i, ids[i], 0);

@@ -17,14 +17,22 @@ import java.util.stream.Stream;
 
 /** Makes one kind of call over and over, until it is told to stop. */
 abstract class Client {
-    /** What every client has. The random numbers are its own. */
-    record Seat(String name, History history, SplittableRandom random) {}
+    /**
+     * What every client has. The random numbers are its own.
+     *
+     * @param hasty whether its SDK gives up so soon that a slow machine is cause enough
+     */
+    record Seat(String name, History history, SplittableRandom random, boolean hasty) {}
+
+    /** Marks a problem that a client made up, for a connection that broke or for a lease that it let run out. */
+    private static final String SELF_MADE = "self_made";
 
     private static final int BACKOFF_MILLIS = 100;
 
     final String name;
     final History history;
     final SplittableRandom random;
+    private final boolean hasty;
     private final Thread thread;
     private volatile boolean stopping;
     private volatile Problem lastProblem;
@@ -33,8 +41,14 @@ abstract class Client {
         name = seat.name();
         history = seat.history();
         random = seat.random();
+        hasty = seat.hasty();
         thread = new Thread(this::run, name);
         thread.setDaemon(true);
+    }
+
+    /** Passing trouble that no broker has reported as such. */
+    static Problem selfMade(String detail) {
+        return Problem.of(ErrorCode.UNAVAILABLE, detail).with(SELF_MADE, true);
     }
 
     abstract void step() throws IOException, InterruptedException;
@@ -108,6 +122,8 @@ abstract class Client {
             boolean stale =
                     problem.code() == ErrorCode.TOPIC_NOT_FOUND || problem.code() == ErrorCode.OFFSET_BEYOND_TAIL;
             history.report(stale ? Anomaly.Kind.STALE_TAIL : Anomaly.Kind.UNEXPECTED_ANSWER, name + " got " + problem);
+        } else if (!hasty && !problem.fields().containsKey(SELF_MADE)) {
+            history.setback(name, problem);
         }
     }
 

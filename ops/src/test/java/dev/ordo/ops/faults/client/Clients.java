@@ -30,8 +30,12 @@ public final class Clients implements AutoCloseable {
     /** Gives up during many, and has to tell the truth about that. */
     private final Sdk hasty;
 
-    /** The topics must exist. Between them, the writers offer about that many records a second. */
-    public Clients(History history, List<String> urls, int rate, SplittableRandom random) {
+    /**
+     * The topics must exist. Between them, the writers offer about that many records a second.
+     *
+     * @param shared the topics that a consumer group reads
+     */
+    public Clients(History history, List<String> urls, int rate, List<List<Log>> shared, SplittableRandom random) {
         this.history = history;
         this.random = random;
         this.urls = urls;
@@ -41,7 +45,7 @@ public final class Clients implements AutoCloseable {
         addAppenders(rate);
         addContenders();
         addReaders();
-        addMembers();
+        shared.forEach(this::addMembers);
         all().forEach(Client::start);
     }
 
@@ -55,35 +59,35 @@ public final class Clients implements AutoCloseable {
     }
 
     private void addProducer(String temper, Sdk sdk, List<Log> logs, Compression compression, int rate) {
-        Client.Seat seat = seat(temper + " producer of " + logs.get(0).topic());
+        Client.Seat seat = seat(temper + " producer of " + logs.get(0).topic(), sdk);
         writers.add(new SdkProducer(seat, sdk, logs, compression, rate));
     }
 
     private void addAppenders(int rate) {
         writers.add(new Appender(seat("patient appender"), through(patient), OPEN_TARGETS, rate / 30));
-        writers.add(new Appender(seat("hasty appender"), through(hasty), OPEN_TARGETS, rate / 30));
+        writers.add(new Appender(seat("hasty appender", hasty), through(hasty), OPEN_TARGETS, rate / 30));
         for (int i = 0; i < urls.size(); i++) {
             // It waits long enough to hear what its broker makes of a failure.
             Api api = new HttpApi(http, List.of(urls.get(i)), Duration.ofSeconds(15), random.split());
             writers.add(new Appender(
                     seat("HTTP appender at broker " + (i + 1)), api, OPEN_TARGETS, rate / 16 / urls.size()));
         }
-        writers.add(new KeyedAppender(seat("SDK appender with keys"), through(hasty), OPEN_TARGETS, rate / 40));
+        writers.add(new KeyedAppender(seat("SDK appender with keys", hasty), through(hasty), OPEN_TARGETS, rate / 40));
         writers.add(new KeyedAppender(seat("HTTP appender with keys"), throughAnyBroker(), OPEN_TARGETS, rate / 40));
         // Faults seldom outlast a broker's patience, so it takes a fenced shard to make routed appends partial.
         List<List<Log>> halfFenced = List.of(Log.CONTESTED);
-        writers.add(new KeyedAppender(seat("SDK appender past fences"), through(hasty), halfFenced, rate / 200));
+        writers.add(new KeyedAppender(seat("SDK appender past fences", hasty), through(hasty), halfFenced, rate / 200));
         writers.add(new KeyedAppender(seat("HTTP appender past fences"), throughAnyBroker(), halfFenced, rate / 200));
     }
 
     private void addContenders() {
         writers.add(new Racer(seat("patient racer"), through(patient)));
-        writers.add(new Racer(seat("hasty racer"), through(hasty)));
+        writers.add(new Racer(seat("hasty racer", hasty), through(hasty)));
         writers.add(new Racer(seat("HTTP racer"), throughAnyBroker()));
-        writers.add(new Fencer(seat("hasty fencer"), through(hasty)));
+        writers.add(new Fencer(seat("hasty fencer", hasty), through(hasty)));
         writers.add(new Fencer(seat("HTTP fencer"), throughAnyBroker()));
         writers.add(new PipeliningFencer(seat("pipelining fencer"), through(patient), patient));
-        writers.add(new Trimmer(seat("SDK trimmer"), through(hasty)));
+        writers.add(new Trimmer(seat("SDK trimmer", hasty), through(hasty)));
         writers.add(new Trimmer(seat("HTTP trimmer"), throughAnyBroker()));
     }
 
@@ -93,17 +97,18 @@ public final class Clients implements AutoCloseable {
             readers.add(new SdkFollower(seat("SDK follower" + of), patient, topic));
             readers.add(new HttpFollower(seat("HTTP follower" + of), http, urls, topic));
         }
-        readers.add(new SdkProber(seat("SDK prober"), hasty));
+        readers.add(new SdkProber(seat("SDK prober", hasty), hasty));
         for (int i = 0; i < urls.size(); i++) {
             readers.add(new HttpProber(seat("HTTP prober at broker " + (i + 1)), http, urls.get(i)));
         }
     }
 
-    private void addMembers() {
-        readers.add(new SdkMember(seat("SDK member"), hasty));
+    private void addMembers(List<Log> topic) {
+        String of = " of " + topic.get(0).topic();
+        readers.add(new SdkMember(seat("SDK member" + of, hasty), hasty, topic));
         for (int i = 1; i <= 2; i++) {
             HttpApi api = new HttpApi(http, urls, Duration.ofSeconds(3), random.split());
-            readers.add(new HttpMember(seat("HTTP member " + i), api));
+            readers.add(new HttpMember(seat("HTTP member " + i + of), api, topic));
         }
     }
 
@@ -164,6 +169,10 @@ public final class Clients implements AutoCloseable {
     }
 
     private Client.Seat seat(String name) {
-        return new Client.Seat(name, history, random.split());
+        return seat(name, patient);
+    }
+
+    private Client.Seat seat(String name, Sdk sdk) {
+        return new Client.Seat(name, history, random.split(), sdk.equals(hasty));
     }
 }

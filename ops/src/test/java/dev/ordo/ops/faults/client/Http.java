@@ -10,6 +10,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** Plain requests, as curl would make them. A POST is never sent twice. */
 public final class Http {
@@ -30,6 +31,16 @@ public final class Http {
             throw new ProblemException(Problem.fromJson(response.body()));
         }
         return response.body();
+    }
+
+    public CompletableFuture<HttpResponse<byte[]>> start(
+            String method, String url, JsonObject body, Duration patience) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .header("Content-Type", "application/json")
+                .method(method, HttpRequest.BodyPublishers.ofString(body.encode()))
+                .timeout(patience)
+                .build();
+        return client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
     }
 
     HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException, InterruptedException {

@@ -7,7 +7,6 @@ import dev.ordo.client.Tail;
 import dev.ordo.ops.faults.history.Content;
 import dev.ordo.ops.faults.history.Log;
 import dev.ordo.ops.faults.history.Terms;
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Outcome;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
@@ -113,8 +112,7 @@ final class HttpApi implements Api {
         try {
             response = http.send(body == null ? request : request.method(method, encode(body, request)));
         } catch (IOException broken) {
-            throw new ProblemException(
-                    Problem.of(ErrorCode.UNAVAILABLE, broken.toString()).withOutcome(Outcome.UNKNOWN));
+            throw new ProblemException(Client.selfMade(broken.toString()).withOutcome(Outcome.UNKNOWN));
         }
         Problem problem = response.statusCode() == 200 ? null : Problem.fromJson(response.body());
         if (problem != null && problem.outcome() != Outcome.PARTIAL) {

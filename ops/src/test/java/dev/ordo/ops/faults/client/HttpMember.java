@@ -1,16 +1,17 @@
 package dev.ordo.ops.faults.client;
 
+import dev.ordo.ops.faults.history.Log;
 import dev.ordo.ops.faults.history.Operation;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.GroupStatus;
 import dev.ordo.protocol.Json;
 import dev.ordo.protocol.ProblemException;
 import io.vertx.core.json.JsonObject;
+import java.util.List;
 
 /** A member that polls any broker. It can also die in silence, and commit after it has left. */
 final class HttpMember extends Member {
-    private static final String PATH = LOGS.get(0).topicPath() + "/groups/" + GROUP;
-
+    private final String path;
     private final HttpApi api;
     private String cursor;
     /** A poll that failed may still reach the coordinator, and give shards away behind the member's back. */
@@ -19,8 +20,9 @@ final class HttpMember extends Member {
     private Polled held;
     private long leaseLastsUntil;
 
-    HttpMember(Seat seat, HttpApi api) {
-        super(seat);
+    HttpMember(Seat seat, HttpApi api, List<Log> logs) {
+        super(seat, logs);
+        path = logs.get(0).topicPath() + "/groups/" + GROUP;
         this.api = api;
     }
 
@@ -30,7 +32,7 @@ final class HttpMember extends Member {
         JsonObject request = body().put("wait", "300ms").put("limit", 5_000).put("lease", LEASE.toMillis() + "ms");
         JsonObject page;
         try {
-            page = api.post(PATH + "/poll", cursor == null ? request : request.put("cursor", cursor));
+            page = api.post(path + "/poll", cursor == null ? request : request.put("cursor", cursor));
         } catch (ProblemException e) {
             pollInDoubt = true;
             boolean lost = e.problem().code() == ErrorCode.LEASE_LOST;
@@ -38,12 +40,12 @@ final class HttpMember extends Member {
                 forget();
             }
             // A broker that stalls in a poll can cost the member its lease.
-            throw lost ? new ProblemException(ErrorCode.UNAVAILABLE, e.getMessage()) : e;
+            throw lost ? new ProblemException(selfMade(e.getMessage())) : e;
         }
         positions.addRecords(page);
         cursor = page.getString("cursor");
         JsonObject commit = body().put("cursor", cursor);
-        return () -> api.post(PATH + "/commit", commit);
+        return () -> api.post(path + "/commit", commit);
     }
 
     @Override
@@ -54,7 +56,7 @@ final class HttpMember extends Member {
 
     @Override
     GroupStatus status() throws InterruptedException {
-        return Json.readResponse(api.get(PATH).toBuffer().getBytes(), GroupStatus.class);
+        return Json.readResponse(api.get(path).toBuffer().getBytes(), GroupStatus.class);
     }
 
     @Override
@@ -64,8 +66,8 @@ final class HttpMember extends Member {
         forget();
         if (random.nextInt(3) > 0) {
             long start = history.now();
-            api.post(PATH + "/leave", leave);
-            LOGS.forEach(log -> history.add(new Operation.Leave(name, log, start, history.now(), page.session())));
+            api.post(path + "/leave", leave);
+            logs.forEach(log -> history.add(new Operation.Leave(name, log, start, history.now(), page.session())));
             commit(page);
         }
     }

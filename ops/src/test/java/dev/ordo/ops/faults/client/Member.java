@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A careless worker in the consumer group: it skips commits, makes them late, stalls past its lease, and comes and goes. */
+/** A careless worker in a consumer group: it skips commits, makes them late, stalls past its lease, and comes and goes. */
 abstract class Member extends Client {
     /** Commits one page. A failure is a {@link ProblemException}. */
     interface Committer {
@@ -25,16 +25,17 @@ abstract class Member extends Client {
     /** A commit covers every shard that the member has, but only of those in the page is the offset certain. */
     record Polled(Committer committer, int session, long polled, Map<Log, Long> offsets, Set<Log> certain) {}
 
-    static final List<Log> LOGS = Log.SHARDS;
     static final String GROUP = "billing";
     static final Duration LEASE = Duration.ofMillis(1_500);
 
+    final List<Log> logs;
     private final Map<Log, Long> offsets = new HashMap<>();
     private int session;
     private Polled uncommitted;
 
-    Member(Seat seat) {
+    Member(Seat seat, List<Log> logs) {
         super(seat);
+        this.logs = logs;
         session = history.newSession();
     }
 
@@ -76,7 +77,7 @@ abstract class Member extends Client {
     }
 
     private Polled nextPage() throws InterruptedException {
-        Positions positions = new Positions(this, LOGS, Read.ANYWHERE);
+        Positions positions = new Positions(this, logs, Read.ANYWHERE);
         long start = history.now();
         Committer committer = poll(positions);
         List<Read> reads = positions.endPage(start, Read.Freshness.READ_AHEAD);
@@ -120,7 +121,7 @@ abstract class Member extends Client {
         long start = history.now();
         for (GroupStatus.Shard shard : status().shards()) {
             long offset = Objects.requireNonNullElse(shard.committed(), 0L);
-            history.add(new Operation.Committed(name, LOGS.get(shard.shard()), start, history.now(), offset));
+            history.add(new Operation.Committed(name, logs.get(shard.shard()), start, history.now(), offset));
         }
     }
 }

@@ -4,17 +4,19 @@ import dev.ordo.client.Consumer;
 import dev.ordo.client.ConsumerOptions;
 import dev.ordo.client.OrdoException;
 import dev.ordo.client.Page;
+import dev.ordo.ops.faults.history.Log;
 import dev.ordo.protocol.GroupStatus;
 import dev.ordo.protocol.ProblemException;
 import java.time.Duration;
+import java.util.List;
 
 /** A member that is an SDK consumer. When it stalls, the SDK gives up its lease. */
 final class SdkMember extends Member {
     private final Sdk sdk;
     private Consumer consumer;
 
-    SdkMember(Seat seat, Sdk sdk) {
-        super(seat);
+    SdkMember(Seat seat, Sdk sdk, List<Log> logs) {
+        super(seat, logs);
         this.sdk = sdk;
     }
 
@@ -23,7 +25,7 @@ final class SdkMember extends Member {
         if (consumer == null) {
             ConsumerOptions options =
                     ConsumerOptions.defaults().withLease(LEASE).withMaxProcessing(LEASE);
-            consumer = sdk.topicOf(LOGS).join(GROUP, options);
+            consumer = sdk.topicOf(logs).join(GROUP, options);
         }
         Consumer polled = consumer;
         Page page;
@@ -47,7 +49,7 @@ final class SdkMember extends Member {
 
     @Override
     GroupStatus status() {
-        return sdk.topicOf(LOGS).group(GROUP).status();
+        return sdk.topicOf(logs).group(GROUP).status();
     }
 
     @Override

@@ -18,17 +18,24 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One broker id, through all the processes that have it in turn. */
 public final class BrokerProcess {
+    private enum Tenure {
+        STAYING,
+        LEAVING,
+        GONE
+    }
+
     private static final Duration PATIENCE = Duration.ofSeconds(1);
     private static final int KILLED = 128 + 9;
 
     private final int id;
     private final Path directory;
-    private final String url;
-    private final Supplier<ChildJvm> launcher;
+    private final String rack;
+    private final Function<BrokerProcess, ChildJvm> launcher;
     private final History history;
     private final Http http;
     private final Set<ChildJvm> toldToEnd = ConcurrentHashMap.newKeySet();
@@ -36,12 +43,22 @@ public final class BrokerProcess {
     private final Set<Integer> incarnations = new HashSet<>();
     private String metrics = "";
     private volatile ChildJvm child;
+    private volatile Site site;
+    private volatile Tenure tenure = Tenure.STAYING;
+    private volatile boolean failed;
+    private boolean wasAskedToLeave;
     private boolean paused;
 
-    BrokerProcess(int id, Path directory, String url, Supplier<ChildJvm> launcher, History history, Http http) {
+    BrokerProcess(
+            int id,
+            Path directory,
+            String rack,
+            Function<BrokerProcess, ChildJvm> launcher,
+            History history,
+            Http http) {
         this.id = id;
         this.directory = directory;
-        this.url = url;
+        this.rack = rack;
         this.launcher = launcher;
         this.history = history;
         this.http = http;
@@ -55,9 +72,54 @@ public final class BrokerProcess {
         return directory;
     }
 
-    /** Not through a proxy. */
-    String url() {
-        return url;
+    String rack() {
+        return rack;
+    }
+
+    Site site() {
+        return site;
+    }
+
+    /** From its next start on. */
+    void moveTo(Site newSite) {
+        site = newSite;
+    }
+
+    boolean isAt(int port) {
+        return !isGone() && site.port() == port;
+    }
+
+    /** It may now end by itself, as decommissioned, and is then gone. */
+    public void expectToLeave() {
+        wasAskedToLeave = true;
+        tenure = Tenure.LEAVING;
+    }
+
+    public void stay() {
+        tenure = Tenure.STAYING;
+    }
+
+    /** It is never started again. */
+    void abandon() {
+        wasAskedToLeave = true;
+        tenure = Tenure.GONE;
+    }
+
+    boolean wasAskedToLeave() {
+        return wasAskedToLeave;
+    }
+
+    public boolean isLeaving() {
+        return tenure == Tenure.LEAVING;
+    }
+
+    boolean isGone() {
+        return tenure == Tenure.GONE;
+    }
+
+    /** Whether it has ended by itself, with no reason to. */
+    public boolean hasFailed() {
+        return failed;
     }
 
     public boolean isRunning() {
@@ -70,15 +132,24 @@ public final class BrokerProcess {
 
     /** Does not wait, so the next fault may hit it while it recovers. */
     public void start() {
+        if (isGone()) {
+            return;
+        }
         for (Effect effect : Effect.values()) {
             ofEarlierProcesses.merge(effect, effect.countIn(metrics), Long::sum);
         }
         metrics = "";
         paused = false;
-        ChildJvm started = launcher.get();
+        ChildJvm started = launcher.apply(this);
         child = started;
         started.ended().thenAccept(how -> {
-            if (!toldToEnd.remove(started)) {
+            if (toldToEnd.remove(started)) {
+                return;
+            }
+            if (isLeaving() && how.contains("decommissioned")) {
+                tenure = Tenure.GONE;
+            } else {
+                failed = true;
                 history.report(Anomaly.Kind.BROKER_EXITED, how);
             }
         });
@@ -121,7 +192,7 @@ public final class BrokerProcess {
     public void readMetrics() throws InterruptedException {
         try {
             if (isRunning() && !paused) {
-                metrics = new String(http.getBytes(url + "/metrics", PATIENCE), UTF_8);
+                metrics = new String(http.getBytes(site.url() + "/metrics", PATIENCE), UTF_8);
             }
         } catch (IOException | ProblemException starting) {
             // It has counted little or nothing yet.
@@ -133,7 +204,27 @@ public final class BrokerProcess {
             return ofEarlierProcesses.getOrDefault(effect, 0L) + effect.countIn(metrics);
         }
         incarnations.add(incarnation());
-        return incarnations.stream().filter(incarnation -> incarnation > 1).count();
+        return incarnations.stream()
+                .filter(incarnation -> incarnation > 0)
+                .skip(1)
+                .count();
+    }
+
+    /** It may be running, and making or deleting them. */
+    public List<Path> replicaFolders() {
+        return entriesOf(directory.resolve("replicas"));
+    }
+
+    public static String groupOf(Path replicaFolder) {
+        return replicaFolder.getFileName().toString().replaceFirst("-r\\d+$", "");
+    }
+
+    /** None, if the folder is gone. */
+    public static List<Path> entriesOf(Path folder) {
+        String[] names = folder.toFile().list();
+        return names == null
+                ? List.of()
+                : Stream.of(names).sorted().map(folder::resolve).toList();
     }
 
     /** As its data directory has it, or 0 while that has none. */

@@ -1,37 +1,25 @@
 package dev.ordo.ops.faults.cluster;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.ordo.broker.process.ChildJvm;
-import dev.ordo.client.Ordo;
-import dev.ordo.client.Setting;
-import dev.ordo.client.TopicSpec;
-import dev.ordo.ops.faults.client.Clients;
 import dev.ordo.ops.faults.client.Http;
 import dev.ordo.ops.faults.history.History;
-import dev.ordo.ops.faults.history.Log;
 import dev.ordo.ops.faults.network.Network;
 import dev.ordo.ops.process.LocalCluster;
-import dev.ordo.protocol.ClusterStatus;
-import dev.ordo.protocol.Json;
-import dev.ordo.protocol.ProblemException;
-import dev.ordo.protocol.TopicDescription;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Brokers that reach each other, and are reached by clients, only through a {@link Network}. */
 public final class Cluster implements AutoCloseable {
-    private static final int SIZE = 3;
     /**
      * By broker. All are small, so that checkpoints and recycling never cease. A leader with the smallest brings a
      * follower back by a range copy, and one with the largest mostly by cutting and extending its Raft log.
@@ -39,103 +27,130 @@ public final class Cluster implements AutoCloseable {
     private static final List<String> JOURNALS = List.of("4MiB", "16MiB", "40MiB");
 
     private static final List<String> SETTINGS = List.of("--segment-bytes=512KiB", "--scrub-interval=2s");
+    /** Slow enough that a move lasts for faults to meet it. */
+    private static final String COPY_RATE = "--copy-rate=8MiB";
+
+    private static final List<String> RACKS = List.of("a", "b", "c");
     /** These processes live for seconds, and would spend most of them in the optimizing compiler. */
     private static final List<String> JVM_FLAGS = List.of("-XX:TieredStopAtLevel=1");
 
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
-
     private final Path home;
+    private final Shape shape;
     private final Hardware hardware;
     private final List<String> jvmFlags;
     private final History history;
     private final Network network;
     private final BrokerLog log;
     private final Http http = new Http();
-    private final List<BrokerProcess> brokers = new ArrayList<>();
-    private final Map<String, UUID> topicIds = new HashMap<>();
-    private final List<String> urls = new ArrayList<>();
+    /** Those that have left too. Proxies read it. */
+    private final List<BrokerProcess> everyBroker = new CopyOnWriteArrayList<>();
+
     private final Map<BrokerProcess, LoopDisk> disks = new ConcurrentHashMap<>();
+    private final Tally tally = new Tally();
+    private final Operator operator = new Operator(http, this::brokers);
+    private final Sites sites;
+    private final Topics topics;
+    private final Surveyor surveyor;
 
     /** Starts nothing yet, so that {@link #close} can undo whatever part of {@link #found} was done. */
-    public Cluster(Path home, Hardware hardware, List<String> jvmFlags, History history, long seed) throws IOException {
+    public Cluster(Path home, Shape shape, Hardware hardware, List<String> jvmFlags, History history, long seed)
+            throws IOException {
         this.home = home;
+        this.shape = shape;
         this.hardware = hardware;
         this.jvmFlags = jvmFlags;
         this.history = history;
         network = new Network(seed);
         log = new BrokerLog(home.resolve("brokers.log"), history);
+        sites = new Sites(network, this::brokers);
+        topics = new Topics(shape);
+        surveyor = new Surveyor(operator, () -> everyBroker, tally, history.anomalies());
     }
 
     public void found() throws IOException {
-        LocalCluster.Layout layout = LocalCluster.Layout.onFreePorts(home, SIZE);
-        Map<Integer, String> peers = new HashMap<>();
-        for (int id : layout.ids()) {
-            int port = layout.firstPort() + id - 1;
-            urls.add("http://" + LocalCluster.HOST + ":" + network.proxyClients(id, port));
-            peers.put(id, LocalCluster.HOST + ":" + network.proxyPeers(id, port + LocalCluster.PEER_PORT_DISTANCE));
+        while (everyBroker.size() < shape.brokers()) {
+            BrokerProcess founder = newBroker();
+            founder.moveTo(sites.forFounder(founder));
+            everyBroker.add(founder);
         }
-        for (int id : layout.ids()) {
-            Path directory = layout.directory(id).resolve("data");
-            List<String> settings = new ArrayList<>(SETTINGS);
-            settings.addAll(List.of(
-                    "--id=" + id,
-                    "--data=" + directory,
-                    "--journal-bytes=" + JOURNALS.get((id - 1) % JOURNALS.size()),
-                    "--listen=" + layout.address(id),
-                    "--advertise=" + urls.get(id - 1),
-                    "--peer-listen=" + layout.peerAddress(id),
-                    "--peers=" + layout.ids().stream().map(peers::get).collect(joining(","))));
-            BrokerProcess broker =
-                    new BrokerProcess(id, directory, layout.url(id), () -> launch(id, settings), history, http);
-            brokers.add(broker);
-            if (hardware != Hardware.DIRECTORIES) {
-                disks.put(broker, new LoopDisk(layout.directory(id)));
-            }
-        }
-        brokers.forEach(BrokerProcess::start);
+        everyBroker.forEach(BrokerProcess::start);
     }
 
-    private ChildJvm launch(int id, List<String> settings) {
+    /** Starts a broker with a new id, and does not wait for it. */
+    public BrokerProcess join() throws IOException {
+        BrokerProcess newcomer = newBroker();
+        relocate(newcomer);
+        everyBroker.add(newcomer);
+        newcomer.start();
+        return newcomer;
+    }
+
+    /** Gives a broker that is not running other addresses. */
+    public void relocate(BrokerProcess broker) throws IOException {
+        broker.moveTo(sites.another(broker));
+        log.note("puts " + broker + " at " + broker.site());
+    }
+
+    /** In the rack that has the fewest. */
+    private BrokerProcess newBroker() throws IOException {
+        int id = everyBroker.size() + 1;
+        List<String> occupied = brokers().stream().map(BrokerProcess::rack).toList();
+        String rack = Collections.min(RACKS, Comparator.comparingInt(each -> Collections.frequency(occupied, each)));
+        Path machine = home.resolve("broker-" + id);
+        BrokerProcess broker = new BrokerProcess(id, machine.resolve("data"), rack, this::launch, history, http);
+        if (hardware != Hardware.DIRECTORIES) {
+            disks.put(broker, new LoopDisk(machine));
+        }
+        return broker;
+    }
+
+    private ChildJvm launch(BrokerProcess broker) {
+        List<String> settings = new ArrayList<>(SETTINGS);
+        settings.addAll(broker.site().settings());
+        settings.addAll(List.of(
+                "--id=" + broker.id(),
+                "--data=" + broker.directory(),
+                "--journal-bytes=" + JOURNALS.get((broker.id() - 1) % JOURNALS.size()),
+                "--peers=" + sites.peersOf(broker)));
+        if (shape.canChange()) {
+            settings.addAll(List.of("--rack=" + broker.rack(), COPY_RATE));
+        }
         List<String> flags = new ArrayList<>(JVM_FLAGS);
         flags.addAll(jvmFlags);
         flags.add("-XX:ErrorFile=" + home.resolve("crash-%p.log"));
-        log.note("starts broker " + id);
+        log.note("starts " + broker);
         return new ChildJvm(
-                "broker " + id, LocalCluster.serverArguments(flags, settings), hardware.variables(), log::printed);
+                broker.toString(), LocalCluster.serverArguments(flags, settings), hardware.variables(), log::printed);
     }
 
-    public void createTopics() {
-        try (Ordo ordo = Ordo.connect(urls.get(0))) {
-            for (List<Log> logs : Log.TOPICS) {
-                String name = logs.get(0).topic();
-                TopicSpec spec = logs.size() == 1 ? TopicSpec.global() : TopicSpec.sharded(logs.size());
-                spec = spec.withIdempotencyWindow(Clients.IDEMPOTENCY_WINDOW);
-                if (logs.contains(Log.CAPPED)) {
-                    spec = spec.withMaxBytes(Log.CAP_BYTES);
-                }
-                topicIds.put(name, ordo.createTopic(name, spec).id());
-            }
-        }
-    }
-
-    public void endRetention() {
-        try (Ordo ordo = Ordo.connect(urls.get(0))) {
-            ordo.topic(Log.CAPPED.topic()).alter(TopicSpec.defaults(), Setting.MAX_BYTES);
-        }
-    }
-
-    /** That of its topic. */
-    public UUID idOf(Log shard) {
-        return topicIds.get(shard.topic());
-    }
-
+    /** Those that have not left, running or not. */
     public List<BrokerProcess> brokers() {
-        return List.copyOf(brokers);
+        return everyBroker.stream().filter(broker -> !broker.isGone()).toList();
     }
 
-    /** The proxies that clients use, in the order of the brokers. */
+    /** The proxies that clients are given. */
     public List<String> urls() {
-        return List.copyOf(urls);
+        return sites.urls();
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    public Topics topics() {
+        return topics;
+    }
+
+    public Operator operator() {
+        return operator;
+    }
+
+    public Surveyor surveyor() {
+        return surveyor;
+    }
+
+    public Tally tally() {
+        return tally;
     }
 
     public boolean isMeantToFail() {
@@ -153,6 +168,11 @@ public final class Cluster implements AutoCloseable {
     public void kill(List<BrokerProcess> victims) throws InterruptedException {
         prepare("kills", victims);
         BrokerProcess.kill(victims);
+    }
+
+    public void killForGood(BrokerProcess victim) throws InterruptedException {
+        kill(List.of(victim));
+        victim.abandon();
     }
 
     public void terminate(List<BrokerProcess> victims) throws InterruptedException {
@@ -187,57 +207,20 @@ public final class Cluster implements AutoCloseable {
         Optional.ofNullable(disks.get(broker)).ifPresent(LoopDisk::sync);
     }
 
-    /** What any broker finds wrong; nothing if all are ready, and agree that every replica votes and keeps up. */
-    public List<String> problems() throws InterruptedException {
-        for (BrokerProcess broker : brokers) {
-            if (!broker.isReady()) {
-                return List.of(broker + " is not ready");
-            }
-        }
-        for (BrokerProcess broker : brokers) {
-            Optional<ClusterStatus> status = ask(broker, "/v1/cluster", ClusterStatus.class);
-            if (status.isEmpty() || !status.get().healthy()) {
-                return List.of(
-                        broker + " says " + status.map(ClusterStatus::problems).orElse(List.of("nothing")));
-            }
-        }
-        return List.of();
-    }
-
-    public Optional<BrokerProcess> leaderOf(Log shard) throws InterruptedException {
-        return describe(shard)
-                .map(topic -> topic.placement().get(shard.shard()).leader())
-                .map(id -> brokers.get(id - 1));
-    }
-
-    private Optional<TopicDescription> describe(Log shard) throws InterruptedException {
-        Optional<BrokerProcess> ready =
-                brokers.stream().filter(BrokerProcess::isReady).findFirst();
-        return ready.isEmpty() ? Optional.empty() : ask(ready.get(), shard.topicPath(), TopicDescription.class);
-    }
-
-    private <T> Optional<T> ask(BrokerProcess broker, String path, Class<T> type) throws InterruptedException {
-        try {
-            return Optional.of(Json.readResponse(http.getBytes(broker.url() + path, PATIENCE), type));
-        } catch (IOException | ProblemException unwell) {
-            return Optional.empty();
-        }
-    }
-
+    /** Those that a cluster of its shape can show. */
     public Map<Effect, Long> effects() throws InterruptedException {
         Map<Effect, Long> effects = new EnumMap<>(Effect.class);
-        for (BrokerProcess broker : brokers) {
+        shape.effects().forEach(effect -> effects.put(effect, tally.of(effect)));
+        for (BrokerProcess broker : everyBroker) {
             broker.readMetrics();
-            for (Effect effect : Effect.values()) {
-                effects.merge(effect, broker.count(effect), Long::sum);
-            }
+            effects.replaceAll((effect, count) -> count + broker.count(effect));
         }
         return effects;
     }
 
     @Override
     public void close() {
-        BrokerProcess.kill(brokers);
+        BrokerProcess.kill(everyBroker);
         network.close();
         log.close();
         // Each on a thread of its own, so that one failure leaves no other disk mounted.

@@ -9,9 +9,16 @@ public enum Effect {
     /** Those that took a copy from a peer. */
     REPAIRS("ordo_damage_repaired_total\\{part=\"(records|checkpoint)\"}"),
     /** Read from the data directories, since no one process sees them all. */
-    NEW_INCARNATIONS(null);
+    NEW_INCARNATIONS(null),
+    /** Of leader, as surveys between the faults show them. */
+    SEQUENCER_CHANGES(null),
+    /** Committed by a shard, and left with nobody who waits for their cut. */
+    RECORDS_STRANDED(null),
+    REPLICAS_MOVED(null),
+    /** By a crash of a broker that took part. */
+    MOVES_INTERRUPTED(null);
 
-    /** A pattern for the names of its series. */
+    /** A pattern for the names of its series; null if it has none. */
     private final String metric;
 
     Effect(String metric) {
@@ -21,7 +28,7 @@ public enum Effect {
     /** The sum of its series in a page of Prometheus text. */
     long countIn(String metrics) {
         return metrics.lines()
-                .filter(line -> line.matches(metric + " .*"))
+                .filter(line -> metric != null && line.matches(metric + " .*"))
                 .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();
     }

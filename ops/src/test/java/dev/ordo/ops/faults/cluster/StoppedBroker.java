@@ -2,6 +2,9 @@ package dev.ordo.ops.faults.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ordo.broker.order.Cut;
+import dev.ordo.broker.shard.Length;
+import dev.ordo.ops.faults.check.CutLog;
 import dev.ordo.ops.faults.check.Replica;
 import dev.ordo.ops.faults.history.Content;
 import dev.ordo.ops.faults.history.Log;
@@ -14,13 +17,18 @@ import dev.ordo.storage.StoppedDirectory;
 import dev.ordo.storage.journal.JournalInspection;
 import dev.ordo.storage.log.Excerpt;
 import dev.ordo.storage.log.LogInspection;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** What a stopped broker holds, by the classes under {@code ordo storage}. A running one would serve the leader's records. */
 public final class StoppedBroker implements AutoCloseable {
+    /** In a sequencer's state, by docs/formats.md. */
+    private static final int START_POSITION = 9;
+
     private final int id;
     private final StoppedDirectory directory;
     private final JournalInspection journal;
@@ -40,45 +48,67 @@ public final class StoppedBroker implements AutoCloseable {
         return findings;
     }
 
-    /** What a start would find wrong with this file of that log. */
-    public List<Finding> damage(UUID topicId, Log log, Path file) {
+    /** What a start would find wrong with this file of that group. */
+    public List<Finding> damage(String group, Path file) {
         List<Finding> findings = new ArrayList<>();
-        replicaOf(topicId, log).verify(findings::add);
+        replicaOf(group).orElseThrow().verify(findings::add);
         findings.removeIf(finding -> !finding.file().equals(file));
         return findings;
     }
 
-    public Path folderOf(UUID topicId, Log log) {
-        ReplicaInspection replica = replicaOf(topicId, log);
-        return directory.root().resolve("replicas").resolve(replica.group() + "-r" + replica.number());
+    /** Up to the checkpoint, which after a clean stop is the end. Empty if the group is not placed here. */
+    Optional<Replica> records(String group, Log log) {
+        return replicaOf(group).map(ReplicaInspection::log).map(stored -> {
+            long start = stored.startOffset();
+            Run.Builder runs = new Run.Builder();
+            forEachExcerpt(
+                    stored,
+                    start,
+                    excerpt -> add(
+                            runs,
+                            log,
+                            start,
+                            new Span(excerpt.firstOffset(), excerpt.count(), excerpt.timestamp(), excerpt.payload())));
+            return new Replica(id, log, start, runs.build());
+        });
     }
 
-    /** Up to the checkpoint, which after a clean stop is the end. */
-    public Replica read(UUID topicId, Log log) {
-        LogInspection stored = replicaOf(topicId, log).log();
-        Run.Builder runs = new Run.Builder();
-        for (long next = stored.startOffset(); next < stored.nextOffset(); ) {
-            for (Excerpt excerpt : stored.read(next, 1 << 20)) {
-                add(
-                        runs,
-                        log,
-                        next,
-                        new Span(excerpt.firstOffset(), excerpt.count(), excerpt.timestamp(), excerpt.payload()));
+    /** The same for a sequencer. Its log keeps cuts for a while after a trim, so the topic's start is in its state. */
+    Optional<CutLog> cuts(String group) {
+        return replicaOf(group).map(replica -> {
+            long start = replica.state()
+                    .map(state -> ByteBuffer.wrap(state).getLong(START_POSITION))
+                    .orElse(0L);
+            List<CutLog.Cut> cuts = new ArrayList<>();
+            forEachExcerpt(replica.log(), start, excerpt -> {
+                Cut cut = Cut.decode(excerpt.timestamp(), excerpt.payload());
+                cuts.add(new CutLog.Cut(cut.timestamp(), recordsIn(cut.before()), recordsIn(cut.after())));
+            });
+            return new CutLog(id, start, cuts);
+        });
+    }
+
+    private static List<Long> recordsIn(List<Length> shards) {
+        return shards.stream().map(Length::records).toList();
+    }
+
+    private static void forEachExcerpt(LogInspection log, long from, Consumer<Excerpt> action) {
+        for (long next = from; next < log.nextOffset(); ) {
+            for (Excerpt excerpt : log.read(next, 1 << 20)) {
+                action.accept(excerpt);
                 next = excerpt.nextOffset();
             }
         }
-        return new Replica(id, log, stored.startOffset(), runs.build());
     }
 
-    private ReplicaInspection replicaOf(UUID topicId, Log log) {
-        String group = "shard-" + topicId + "-" + log.shard();
+    private Optional<ReplicaInspection> replicaOf(String group) {
         List<ReplicaInspection> found = replicas.stream()
                 .filter(replica -> replica.group().equals(group))
                 .toList();
-        if (found.size() != 1) {
-            throw new IllegalStateException("broker %d has %d replicas of %s".formatted(id, found.size(), log));
+        if (found.size() > 1) {
+            throw new IllegalStateException("broker %d has %d replicas of %s".formatted(id, found.size(), group));
         }
-        return found.get(0);
+        return found.stream().findAny();
     }
 
     private static void add(Run.Builder runs, Log log, long from, Span span) {

@@ -1,5 +1,6 @@
 package dev.ordo.ops.faults.history;
 
+import dev.ordo.protocol.Problem;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -37,6 +38,7 @@ public final class History {
     private final Map<Exercise, Long> exercised = new ConcurrentHashMap<>();
     private final Map<Log, Long> suspects = new ConcurrentHashMap<>();
     private final Anomalies anomalies = new Anomalies();
+    private volatile boolean calm;
 
     /** Microseconds since the epoch, to match the brokers' logs, but counted on the monotonic clock. */
     public long now() {
@@ -129,6 +131,18 @@ public final class History {
         anomalies.add(kind, () -> evidence + " (at " + time + ")");
     }
 
+    /** For as long as this is set, no broker has an excuse for any error. */
+    public void expectCalm(boolean expected) {
+        calm = expected;
+    }
+
+    /** An error that a fault would excuse. */
+    public void setback(String client, Problem problem) {
+        if (calm) {
+            report(Anomaly.Kind.RESTART_NOTICED, client + " got " + problem);
+        }
+    }
+
     public Anomalies anomalies() {
         return anomalies;
     }
@@ -159,6 +173,13 @@ public final class History {
         return Log.ALL.stream()
                 .filter(log -> lastAcknowledged.getOrDefault(log, 0L) <= time)
                 .map(Log::toString)
+                .toList();
+    }
+
+    /** Of the clients that have ever been served. */
+    public List<String> notServedSince(long time) {
+        return lastServed.keySet().stream()
+                .filter(client -> !servedSince(client, time))
                 .toList();
     }
 

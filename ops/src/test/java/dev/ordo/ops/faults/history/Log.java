@@ -22,6 +22,9 @@ public record Log(String topic, int shard, String key) {
     public static final Log FENCED = CONTESTED.get(1);
     public static final Log TRIMMED = new Log("recent", 0, null);
     public static final Log CAPPED = new Log("capped", 0, null);
+    /** No client knows of it. It has several shards, and takes only the records that a fault strands there. */
+    public static final Log IDLE = new Log("idle", 0, null);
+
     /** The {@code retention.max_bytes} of {@link #CAPPED}. */
     public static final int CAP_BYTES = 2 << 20;
 

@@ -3,11 +3,16 @@ package dev.ordo.ops.faults.network;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The proxies of one cluster, and what is wrong with the paths through them. Thread-safe. */
 public final class Network implements AutoCloseable {
+    /** A port of a broker. */
+    public record Destination(int broker, int port) {}
+
     /** Rare enough that connections get past their greetings and carry work before they are hit. */
     private static final int READS_PER_LOSS = 8;
 
@@ -20,14 +25,14 @@ public final class Network implements AutoCloseable {
         random = new SplittableRandom(seed);
     }
 
-    /** Opens a port that leads clients to a broker's, and returns it. */
-    public int proxyClients(int broker, int port) throws IOException {
-        return add(new Proxy(this, broker, port, false));
+    /** Opens a port for clients, and returns it. It asks where to lead each connection, and hangs up if that is nowhere. */
+    public int proxyClients(Supplier<Optional<Destination>> destination) throws IOException {
+        return add(new Proxy(this, destination, false));
     }
 
-    /** Opens a port that leads brokers to another's peer port, and returns it. */
-    public int proxyPeers(int broker, int port) throws IOException {
-        return add(new Proxy(this, broker, port, true));
+    /** The same for brokers, which it tells apart by their greetings. */
+    public int proxyPeers(Supplier<Optional<Destination>> destination) throws IOException {
+        return add(new Proxy(this, destination, true));
     }
 
     private synchronized int add(Proxy proxy) {

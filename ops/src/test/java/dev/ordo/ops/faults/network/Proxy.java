@@ -9,30 +9,30 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
 
-/** Relays the connections to one port of one broker, as far as the {@link Network} lets it. */
+/** Relays the connections to one address, as far as the {@link Network} lets it. */
 final class Proxy {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
     /** How long requests still reach the broker, and are acted on, after the first reply was lost. */
     private static final int DEAF_MILLIS = 50;
 
     private final Network network;
-    private final int broker;
-    private final int target;
+    private final Supplier<Optional<Network.Destination>> destination;
     private final boolean forPeers;
     private final ServerSocket server = new ServerSocket(0, 200, LOOPBACK);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
 
-    Proxy(Network network, int broker, int target, boolean forPeers) throws IOException {
+    Proxy(Network network, Supplier<Optional<Network.Destination>> destination, boolean forPeers) throws IOException {
         this.network = network;
-        this.broker = broker;
-        this.target = target;
+        this.destination = destination;
         this.forPeers = forPeers;
         threads.execute(this::accept);
     }
@@ -63,13 +63,14 @@ final class Proxy {
         try (dialler) {
             Buffer greeting = forPeers ? readFrame(dialler) : Buffer.buffer();
             int source = forPeers ? sourceOf(greeting) : Flow.CLIENT;
-            Flow requests = new Flow(source, broker, false);
+            Network.Destination to = destination.get().orElseThrow(() -> new IOException("its broker has left"));
+            Flow requests = new Flow(source, to.broker(), false);
             network.awaitOpen(requests);
-            try (Socket listener = new Socket(LOOPBACK, target)) {
+            try (Socket listener = new Socket(LOOPBACK, to.port())) {
                 dialler.setTcpNoDelay(true);
                 listener.setTcpNoDelay(true);
                 listener.getOutputStream().write(greeting.getBytes());
-                threads.execute(() -> pump(listener, dialler, new Flow(broker, source, true)));
+                threads.execute(() -> pump(listener, dialler, new Flow(to.broker(), source, true)));
                 pump(dialler, listener, requests);
             }
         } catch (IOException | InterruptedException | RejectedExecutionException gone) {

@@ -14,17 +14,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.BooleanSupplier;
 
 /** Faults that destroy data, on a stopped broker of an otherwise whole cluster. */
 final class DiskFaults {
+    static final String QUEUE_FILE = "19700101F.cq4";
+
     private static final int TRIES_TO_HIT = 5;
 
     private DiskFaults() {}
 
     static boolean wipe(Scene scene) throws InterruptedException {
-        BrokerProcess victim = stopOne(scene);
+        return wipe(scene, stopOne(scene));
+    }
+
+    static boolean wipe(Scene scene, BrokerProcess victim) {
+        scene.note("wipes " + victim);
         Loss loss = untilRefilled(victim);
         Disk.deleteTree(victim.directory());
         return restart(scene, victim, loss);
@@ -67,7 +72,7 @@ final class DiskFaults {
 
     private static boolean corruptRecords(Scene scene, Log log) throws IOException, InterruptedException {
         BrokerProcess victim = stopOne(scene);
-        Finding damage = corruptSegment(scene, victim, log, "19700101F.cq4");
+        Finding damage = corruptSegment(scene, victim, log, QUEUE_FILE);
         if (damage == null) {
             return restart(scene, victim, null);
         }
@@ -97,23 +102,27 @@ final class DiskFaults {
         return restart(scene, victim, untilRewritten(file));
     }
 
-    /** Null if it hit only bytes that do not count, such as Chronicle's own pages or a segment that no checkpoint lists. */
+    /** Null if the log is elsewhere, or it hit only bytes that do not count, such as Chronicle's own pages. */
     private static Finding corruptSegment(Scene scene, BrokerProcess victim, Log log, String name) throws IOException {
-        UUID topicId = scene.cluster().idOf(log);
-        for (int tries = 0; tries < TRIES_TO_HIT; tries++) {
+        List<String> groups = scene.cluster().topics().groupsOf(log);
+        List<Path> folders = victim.replicaFolders().stream()
+                .filter(folder -> groups.contains(BrokerProcess.groupOf(folder)))
+                .toList();
+        for (int tries = 0; tries < TRIES_TO_HIT && !folders.isEmpty(); tries++) {
+            Path folder = scene.anyOf(folders);
             try (StoppedBroker stopped = new StoppedBroker(victim)) {
-                Path segments = stopped.folderOf(topicId, log).resolve("segments");
+                Path segments = folder.resolve("segments");
                 List<Path> sealed = Disk.list(segments).stream()
                         .map(segments::resolve)
                         .filter(segment -> segment.resolve("index").toFile().length() > 0)
                         .toList();
                 if (sealed.isEmpty()) {
-                    return null;
+                    continue;
                 }
                 Path file = scene.anyOf(sealed).resolve(name);
                 byte[] intact = Disk.readAll(file);
                 flip(scene, file, scene.random().nextInt(intact.length));
-                List<Finding> damage = stopped.damage(topicId, log, file);
+                List<Finding> damage = stopped.damage(BrokerProcess.groupOf(folder), file);
                 if (!damage.isEmpty()) {
                     return damage.get(0);
                 }
@@ -124,7 +133,7 @@ final class DiskFaults {
         return null;
     }
 
-    private static BrokerProcess stopOne(Scene scene) throws InterruptedException {
+    static BrokerProcess stopOne(Scene scene) throws InterruptedException {
         scene.waits().forHealth();
         BrokerProcess victim = scene.leader();
         if (scene.random().nextBoolean()) {

@@ -1,8 +1,11 @@
 package dev.ordo.ops.faults.schedule;
 
 import dev.ordo.ops.faults.cluster.Effect;
+import dev.ordo.ops.faults.cluster.Hardware;
+import dev.ordo.ops.faults.cluster.Shape;
 import java.io.IOException;
 import java.util.EnumSet;
+import java.util.Optional;
 
 /** A kind of fault, with how many of it are in each deck that a soak shuffles. */
 public enum Fault {
@@ -26,7 +29,18 @@ public enum Fault {
     CORRUPT_INDEX(1, DiskFaults::corruptIndex),
     CORRUPT_CHECKPOINT(1, DiskFaults::corruptCheckpoint),
     POWER_CUT(2, ProcessFaults::cutPowerOfSome),
-    POWER_CUT_ALL(8, ProcessFaults::cutPowerOfAll);
+    POWER_CUT_ALL(8, ProcessFaults::cutPowerOfAll),
+    KILL_SEQUENCER(4, OrderFaults::killSequencer),
+    STRAND_RECORDS(3, OrderFaults::strandRecords),
+    ROLLING_RESTART(1, ClusterChanges::rollingRestart),
+    CHANGE_ADDRESS(2, ClusterChanges::changeAddress),
+    JOIN(4, ClusterChanges::join),
+    DRAIN(2, ClusterChanges::drain),
+    DECOMMISSION(4, ClusterChanges::decommission),
+    TAKE_BACK_DECOMMISSION(2, ClusterChanges::takeBackDecommission),
+    REPLACE_DEAD(3, ClusterChanges::replaceDead),
+    REBALANCE(1, ClusterChanges::rebalance),
+    CHANGE_REPLICAS(3, ClusterChanges::changeReplicas);
 
     interface Script {
         /** False if there was nothing to strike yet, and nothing was done. */
@@ -43,12 +57,23 @@ public enum Fault {
         this.script = script;
     }
 
-    boolean destroysData() {
-        return EnumSet.range(WIPE, CORRUPT_CHECKPOINT).contains(this);
+    /** Whether it first waits for the cluster to have recovered from all before it. */
+    boolean needsHealth() {
+        return EnumSet.range(WIPE, CORRUPT_CHECKPOINT).contains(this)
+                || EnumSet.range(STRAND_RECORDS, CHANGE_REPLICAS).contains(this);
     }
 
-    public boolean needsLoopDisks() {
-        return this == POWER_CUT || this == POWER_CUT_ALL;
+    /** The option of a soak without which it cannot be played, if that is lacking. */
+    public Optional<String> lacks(Shape shape, Hardware hardware) {
+        if (hardware == Hardware.DIRECTORIES
+                && EnumSet.of(POWER_CUT, POWER_CUT_ALL).contains(this)) {
+            return Optional.of("--power-cuts");
+        }
+        if (!shape.hasSequencers() && EnumSet.of(KILL_SEQUENCER, STRAND_RECORDS).contains(this)) {
+            return Optional.of("--global-shards 3");
+        }
+        boolean needsSpareBroker = EnumSet.range(JOIN, CHANGE_REPLICAS).contains(this);
+        return needsSpareBroker && !shape.canChange() ? Optional.of("--brokers 5") : Optional.empty();
     }
 
     /** The fault that is likeliest to have that effect. */
@@ -59,6 +84,9 @@ public enum Fault {
             case DEDUPLICATED_RETRIES -> LOSE_CLIENT_REPLIES;
             case RECORDS_COPIED, NEW_INCARNATIONS -> WIPE;
             case REPAIRS -> CORRUPT_SHARD_LOG;
+            case SEQUENCER_CHANGES -> KILL_SEQUENCER;
+            case RECORDS_STRANDED -> STRAND_RECORDS;
+            case REPLICAS_MOVED, MOVES_INTERRUPTED -> REPLACE_DEAD;
         };
     }
 }

@@ -24,7 +24,7 @@ final class ProcessFaults {
         return kill(scene, scene.cluster().brokers());
     }
 
-    /** With one broker cut off, the other two hold the newest records. One of those dies as the first comes back. */
+    /** With one broker cut off, the others hold the newest records. One of those dies as the first comes back. */
     static boolean killDuringPartition(Scene scene) throws InterruptedException {
         BrokerProcess behind = scene.leader();
         NetworkFaults.isolate(scene, behind);
@@ -65,12 +65,12 @@ final class ProcessFaults {
         return restart(scene, scene.cluster().brokers());
     }
 
-    private static boolean kill(Scene scene, List<BrokerProcess> victims) throws InterruptedException {
+    static boolean kill(Scene scene, List<BrokerProcess> victims) throws InterruptedException {
         scene.cluster().kill(victims);
         return restart(scene, victims);
     }
 
-    private static boolean restart(Scene scene, List<BrokerProcess> victims) throws InterruptedException {
+    static boolean restart(Scene scene, List<BrokerProcess> victims) throws InterruptedException {
         scene.hold(0, 1_500 / victims.size());
         victims.forEach(BrokerProcess::start);
         return true;

@@ -2,6 +2,7 @@ package dev.ordo.ops.faults.schedule;
 
 import dev.ordo.ops.faults.cluster.BrokerProcess;
 import dev.ordo.ops.faults.cluster.Cluster;
+import dev.ordo.ops.faults.cluster.Operator;
 import dev.ordo.ops.faults.history.History;
 import dev.ordo.ops.faults.history.Log;
 import java.util.ArrayList;
@@ -30,15 +31,21 @@ record Scene(Cluster cluster, History history, Waits waits, Losses losses, Rando
     }
 
     BrokerProcess anyBut(BrokerProcess broker) {
-        return anyOf(cluster.brokers().stream()
-                .filter(other -> !other.equals(broker))
-                .toList());
+        return anyOf(allBut(broker));
+    }
+
+    List<BrokerProcess> allBut(BrokerProcess broker) {
+        return cluster.brokers().stream().filter(other -> !other.equals(broker)).toList();
     }
 
     /** The leader of one of the logs; any broker while that has none. */
     BrokerProcess leader() throws InterruptedException {
         BrokerProcess otherwise = anyBroker();
-        return cluster.leaderOf(anyOf(Log.ALL)).orElse(otherwise);
+        return operator().leaderOf(anyOf(Log.ALL), random).orElse(otherwise);
+    }
+
+    Operator operator() {
+        return cluster.operator();
     }
 
     void hold(int leastMillis, int mostMillis) throws InterruptedException {

@@ -2,6 +2,7 @@ package dev.ordo.ops.faults.schedule;
 
 import dev.ordo.ops.faults.cluster.Cluster;
 import dev.ordo.ops.faults.cluster.Hardware;
+import dev.ordo.ops.faults.cluster.Shape;
 import dev.ordo.ops.faults.history.History;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,10 +31,10 @@ public final class Schedule {
     }
 
     /** Shuffled decks without end, so that even a short run meets every kind. */
-    public static Iterator<Fault> decks(Hardware hardware, long seed) {
+    public static Iterator<Fault> decks(Shape shape, Hardware hardware, long seed) {
         Random random = new Random(seed);
         List<Fault> deck = Stream.of(Fault.values())
-                .filter(fault -> hardware != Hardware.DIRECTORIES || !fault.needsLoopDisks())
+                .filter(fault -> fault.lacks(shape, hardware).isEmpty())
                 .flatMap(fault -> Collections.nCopies(fault.perDeck, fault).stream())
                 .toList();
         return Stream.generate(() -> shuffled(deck, random))
@@ -41,14 +42,14 @@ public final class Schedule {
                 .iterator();
     }
 
-    /** Faults that destroy data are spread evenly, since each must wait until the one before has been made up for. */
+    /** Faults that wait for health are spread evenly, so that others strike while the cluster recovers from each. */
     private static List<Fault> shuffled(List<Fault> deck, Random random) {
         List<Fault> cards = new ArrayList<>(deck);
         Collections.shuffle(cards, random);
-        List<Fault> destructive = cards.stream().filter(Fault::destroysData).toList();
-        cards.removeIf(Fault::destroysData);
-        for (int i = 0; i < destructive.size(); i++) {
-            cards.add((2 * i + 1) * deck.size() / (2 * destructive.size()), destructive.get(i));
+        List<Fault> patient = cards.stream().filter(Fault::needsHealth).toList();
+        cards.removeIf(Fault::needsHealth);
+        for (int i = 0; i < patient.size(); i++) {
+            cards.add((2 * i + 1) * deck.size() / (2 * patient.size()), patient.get(i));
         }
         return cards;
     }
@@ -72,6 +73,9 @@ public final class Schedule {
         if (letsAppendsResume) {
             waits.forProgress();
             scene.note("sees appends on every log");
+            if (!cluster.shape().equals(Shape.PLAIN)) {
+                cluster.surveyor().survey();
+            }
         }
         scene.hold(0, 1_000);
     }
