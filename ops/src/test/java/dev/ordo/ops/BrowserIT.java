@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -63,25 +64,26 @@ class BrowserIT {
             try (Ordo ordo = Ordo.connect(layout.urls())) {
                 Topic topic = ordo.createTopic("news", TopicSpec.global());
                 topic.append(List.of(Event.of("before the page")));
-                int leader = topic.describe().placement().get(0).leader();
+                int leader = await().atMost(PATIENCE)
+                        .until(() -> topic.describe().placement().get(0).leader(), Objects::nonNull);
                 int own = leader % 3 + 1;
                 String stream = layout.url(own) + "/v1/topics/news/records?from=latest";
 
-                try (Launched browser = chromium(origin + "/#" + stream)) {
-                    awaitReports(browser);
+                try (Chromium browser = new Chromium(home)) {
+                    browser.newTab().open(origin + "/#" + stream);
+                    awaitReports();
                     for (Runnable fault : List.<Runnable>of(
                             () -> cluster.broker(leader).kill(),
                             () -> cluster.broker(own).stop().join(),
                             () -> cluster.broker(own).kill())) {
                         writeThrough(topic, fault);
                         cluster.start();
-                        awaitReports(browser);
+                        awaitReports();
                     }
 
                     ordo.deleteTopic("news");
                     expected.add("topic_not_found");
-                    awaitReports(browser);
-                    quit(browser);
+                    awaitReports();
                 }
             }
         } finally {
@@ -108,19 +110,9 @@ class BrowserIT {
         }
     }
 
-    private void awaitReports(Launched browser) {
-        await().atMost(PATIENCE)
-                .pollInterval(Duration.ofMillis(10))
-                .until(() ->
-                        reported.size() >= expected.size() || !browser.handle().isAlive());
-        assertThat(reported).as(browser::err).isEqualTo(expected);
-    }
-
-    /** Its helpers would otherwise still write to the profile while that is deleted. */
-    private static void quit(Launched browser) {
-        List<ProcessHandle> helpers = browser.handle().descendants().toList();
-        browser.close();
-        helpers.forEach(ProcessHandle::destroyForcibly);
+    private void awaitReports() {
+        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(() -> reported.size() >= expected.size());
+        assertThat(reported).isEqualTo(expected);
     }
 
     private void serve(HttpExchange exchange) throws IOException {
@@ -134,27 +126,5 @@ class BrowserIT {
                 exchange.getResponseBody().write(PAGE.getBytes(UTF_8));
             }
         }
-    }
-
-    /** No name resolves, and no address but loopback, so it can reach nothing beyond this test. */
-    private Launched chromium(String url) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                System.getProperty("browser", "chromium"),
-                "--headless",
-                "--user-data-dir=" + home.resolve("profile"),
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE " + LocalCluster.HOST,
-                "--no-proxy-server",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-extensions",
-                "--disable-gpu",
-                "--disable-quic",
-                "--disable-sync",
-                url));
-        if (System.getProperty("user.name").equals("root")) {
-            command.add(1, "--no-sandbox");
-        }
-        return new Launched(home, command);
     }
 }
