@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ordo.raft.peer.Address;
 import dev.ordo.raft.peer.Formation;
 import dev.ordo.raft.peer.PeerNetwork;
+import dev.ordo.raft.peer.PeerPort;
 import dev.ordo.raft.peer.Service;
 import dev.ordo.storage.DataDirectory;
 import dev.ordo.storage.log.Excerpt;
 import dev.ordo.storage.log.ShardLog;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.dns.AddressResolverOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
@@ -41,6 +43,10 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
     private final Vertx vertx;
 
     public TestHost(Path data, int id, Address address, List<Address> peers) {
+        this(data, id, new PeerPort(address, null, "test", null), peers, PeerNetwork.resolverOptions());
+    }
+
+    public TestHost(Path data, int id, PeerPort port, List<Address> peers, AddressResolverOptions resolver) {
         directory = DataDirectory.open(data);
         try {
             formation = new Formation(directory, id, peers);
@@ -48,17 +54,14 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
             directory.close();
             throw e;
         }
-        vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+        vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setAddressResolverOptions(resolver));
         network = new PeerNetwork(vertx, formation);
         raft = new RaftHost(id, vertx, directory, network, 4 << 20, 256 << 10, this);
-        for (Service echoed :
-                List.of(Service.FORWARD, Service.FORWARD_FETCH, Service.METADATA, Service.CENSUS, Service.CLOCK)) {
-            network.serve(echoed, (body, reply) -> {
-                int number = body.readInt();
-                reply.accept(out -> out.writeInt(number));
-            });
-        }
-        network.start(address, 1).join();
+        network.serve(Service.FORWARD, (body, reply) -> {
+            int number = body.readInt();
+            reply.accept(out -> out.writeInt(number));
+        });
+        network.start(port, 1).join();
     }
 
     /** Below the range from which the system picks ports for outgoing connections, which could take one meanwhile. */

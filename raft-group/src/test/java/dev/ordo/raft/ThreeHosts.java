@@ -100,10 +100,14 @@ abstract class ThreeHosts {
         }
     }
 
-    /** A checkpoint frees the entries up to the one before it. */
+    /** A checkpoint frees the entries up to the one before it, and does nothing while another is under way. */
     void freeJournal(int id) {
-        replicas.get(id).checkpoint().join();
-        replicas.get(id).checkpoint().join();
+        RaftGroup<Long> replica = replicas.get(id);
+        long last = replica.entries().lastIndex();
+        until(() -> {
+            replica.checkpoint().join();
+            return replica.entries().firstIndex() > last;
+        });
     }
 
     void assertAllHoldWhatWasAcknowledged() {

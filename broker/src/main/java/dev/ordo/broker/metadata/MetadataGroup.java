@@ -38,9 +38,9 @@ public final class MetadataGroup {
             List<Member> members = new ArrayList<>();
             cluster.founders().forEach((founder, directoryId) -> {
                 ReplicaId replica = new ReplicaId(founder, ClusterIdentity.FIRST_INCARNATION, members.size() + 1);
-                members.add(new Member(replica, directoryId, "", ""));
+                members.add(Member.founding(replica, directoryId));
             });
-            Metadata metadata = new Metadata(members, List.of(), members.size() + 1);
+            Metadata metadata = Metadata.founding(members);
             ReplicaId self = incarnation == ClusterIdentity.FIRST_INCARNATION
                     ? requireNonNull(metadata.member(brokerId)).replica()
                     : new ReplicaId(brokerId, incarnation, incarnation);
@@ -145,6 +145,7 @@ public final class MetadataGroup {
         group().ifPresent(host::checkpoint);
         group().ifPresent(replica -> replica.aimFor(known.lineup()));
         known.members().forEach(member -> network.learn(member.id(), member.incarnation(), member.directoryId()));
+        known.decommissioned().forEach(network::retire);
         watchers.forEach(Runnable::run);
     }
 }

@@ -13,6 +13,18 @@ public record Address(String host, int port) {
         return new Address(parsed.host(), parsed.port());
     }
 
+    /** From a host as a socket gives it. */
+    static Address of(String socketHost, int port) {
+        // The zone of an IPv6 address means nothing to another machine.
+        return new Address(
+                socketHost.contains(":") ? "[" + socketHost.replaceFirst("%.*", "") + "]" : socketHost, port);
+    }
+
+    /** Whether the host is {@code 0.0.0.0} or {@code [::]}, on which one can listen but not be dialled. */
+    boolean isWildcard() {
+        return host.matches("[\\[\\]0.:]+");
+    }
+
     /** The host as a socket wants it, without the brackets of an IPv6 literal. */
     public String socketHost() {
         return host.startsWith("[") ? host.substring(1, host.length() - 1) : host;

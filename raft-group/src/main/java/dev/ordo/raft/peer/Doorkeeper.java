@@ -1,94 +1,172 @@
 package dev.ordo.raft.peer;
 
 import dev.ordo.raft.peer.Verdict.Standing;
-import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Decides, at each exchange of greetings, whether two brokers may talk; and keeps note of those that may not. */
+/** Decides, at each exchange of greetings, whether two brokers may talk; and passes on what the greetings tell. */
 final class Doorkeeper {
-    private static final Logger LOG = LoggerFactory.getLogger(Doorkeeper.class);
-
     private final Formation formation;
-    private final Roster roster;
+    private final PeerPort port;
     private final Links links;
-    private final Map<Address, String> refusals = new ConcurrentHashMap<>();
-    private final Map<Address, PeerNetwork.Applicant> applicants = new ConcurrentHashMap<>();
+    private final Refusals refusals;
+    private final Applicants applicants;
+    private final Roster roster;
+    private final AddressBook book;
 
-    Doorkeeper(Formation formation, Links links) {
+    Doorkeeper(Formation formation, PeerPort port, Links links, Refusals refusals, Applicants applicants) {
         this.formation = formation;
+        this.port = port;
         this.links = links;
-        roster = formation.newRoster();
-    }
-
-    static boolean isWelcome(Greeting answer) {
-        return answer.life().incarnation() > 0
-                && answer.verdict() != null
-                && answer.verdict().standing() == Standing.MEMBER;
+        this.refusals = refusals;
+        this.applicants = applicants;
+        roster = formation.roster();
+        book = formation.book();
     }
 
     Greeting greeting() {
-        return formation.greeting();
+        return formation.greeting(port);
     }
 
-    Greeting answer(Greeting caller) {
+    /** The greeting of a caller at that host; null if the two have no version of the protocol in common. */
+    @Nullable
+    Greeting readCall(String host, byte[] bytes) {
+        Versions theirs = Greeting.versionsIn(bytes);
+        if (!theirs.canTalkTo(port.versions())) {
+            turnedAway(host, mismatch(theirs));
+            return null;
+        }
+        return Greeting.decode(bytes);
+    }
+
+    /** The same for the answer from an address. */
+    @Nullable
+    Greeting readAnswer(Address address, byte[] bytes) {
+        Versions theirs = Greeting.versionsIn(bytes);
+        if (!theirs.canTalkTo(port.versions())) {
+            formation.incompatible(address, "The broker at %s %s.".formatted(address, mismatch(theirs)));
+            barred(address, mismatch(theirs));
+            return null;
+        }
+        return Greeting.decode(bytes);
+    }
+
+    Greeting answer(String host, Greeting caller) {
         Greeting own = greeting();
-        return own.answering(judge(own, caller));
+        Verdict verdict = judge(own, caller);
+        Address told = caller.address();
+        Address address = told != null && told.isWildcard() ? Address.of(host, told.port()) : told;
+        if (verdict == null) {
+            // An empty broker may know of no address that still answers, while the members know its own.
+            if (mayBelongTo(own, caller) && caller.contacts().containsKey(own.brokerId())) {
+                formation.sought();
+                follow(address);
+            }
+        } else if (verdict.standing() == Standing.APPLICANT) {
+            follow(address);
+        } else if (verdict.standing() == Standing.OTHER_CLUSTER) {
+            turnedAway(
+                    host,
+                    "is broker %d of another cluster. Check --peers and --data on both".formatted(caller.brokerId()));
+        } else {
+            noteAddresses(caller, verdict, address);
+        }
+        // Made afresh, so that of two brokers that have moved and call at once, one hears of the other.
+        return greeting().answering(verdict);
     }
 
     /** Whether each of the two takes the other for a member. */
     boolean admitsAnswer(Address address, Greeting answer) {
-        formation.heard(address, answer);
-        Verdict verdict = judge(greeting(), answer);
+        Greeting own = greeting();
+        Verdict verdict = judge(own, answer);
+        if (verdict != null) {
+            Address told = answer.address();
+            noteAddresses(answer, verdict, told != null && told.isWildcard() ? address : told);
+        } else if (mayBelongTo(own, answer)) {
+            answer.contacts().forEach((id, contact) -> follow(id == own.brokerId() ? null : contact.address()));
+        }
+        // After the addresses, so that those brokers too have their say before this one votes.
+        formation.heard(address, own, answer);
         Standing standing = verdict == null ? Standing.PENDING : verdict.standing();
-        // Only a broker that answers at a peer address can apply. One that merely calls us could be anywhere.
         if (standing == Standing.APPLICANT) {
-            applicants.put(
-                    address,
-                    new PeerNetwork.Applicant(answer.brokerId(), answer.life().directoryId()));
+            applied(address, own, answer);
         } else {
-            applicants.remove(address);
+            applicants.gone(address);
         }
         if (standing.objection == null) {
-            refusals.remove(address);
+            refusals.over(address);
         } else {
-            String refusal = "Broker %d at %s is refused: %s".formatted(answer.brokerId(), address, standing.objection);
-            if (!refusal.equals(refusals.put(address, refusal))) {
-                LOG.warn(refusal);
-            }
+            refusals.at(
+                    address,
+                    "Broker %d at %s is refused: %s".formatted(answer.brokerId(), address, standing.objection));
         }
-        return standing == Standing.MEMBER && isWelcome(answer);
+        return standing == Standing.MEMBER && answer.isWelcome();
     }
 
     void unreachable(Address address) {
-        applicants.remove(address);
-        refusals.remove(address);
+        applicants.gone(address);
         formation.unreachable(address);
+    }
+
+    /** Something is there, but cannot be talked to. The reason says what it does or has. */
+    void barred(Address address, String reason) {
+        refusals.at(address, "The broker at %s %s".formatted(address, reason));
+    }
+
+    /** The same for a caller. */
+    void turnedAway(String host, String reason) {
+        refusals.ofCaller("A caller on the peer port, from %s, %s".formatted(host, reason));
     }
 
     boolean stillAdmits(Greeting peer) {
         return roster.isLatest(peer);
     }
 
-    void learn(int brokerId, int incarnation, UUID directoryId) {
-        formation.cluster().ifPresent(cluster -> roster.learn(cluster, brokerId, incarnation, directoryId));
+    private void applied(Address address, Greeting own, Greeting applicant) {
+        int id = applicant.brokerId();
+        boolean replaces =
+                own.cluster() != null && roster.members(own.cluster()).contains(id);
+        // A directory that names its cluster has had this id before.
+        boolean expected =
+                applicant.cluster() != null || book.expects(id, address) || book.expects(id, applicant.address());
+        applicants.applied(
+                address,
+                new PeerNetwork.Applicant(id, applicant.life().directoryId()),
+                replaces && !expected,
+                System.nanoTime());
     }
 
-    List<String> refusals() {
-        return List.copyOf(refusals.values());
+    private void noteAddresses(Greeting other, Verdict verdict, @Nullable Address address) {
+        if (verdict.incarnation() == 0) {
+            return;
+        }
+        other.contacts().forEach(book::heardOf);
+        if (address != null) {
+            Contact contact =
+                    new Contact(address, verdict.incarnation(), other.life().startCount());
+            if (address.equals(other.address())) {
+                book.toldBy(other.brokerId(), contact);
+            } else {
+                book.heardOf(other.brokerId(), contact);
+            }
+        }
     }
 
-    List<PeerNetwork.Applicant> applicants() {
-        return List.copyOf(applicants.values());
+    private void follow(@Nullable Address lead) {
+        if (lead != null) {
+            book.lead(lead);
+        }
     }
 
-    void close() {
-        formation.end();
-        roster.awaitStored();
+    /** Whether this broker has no incarnation, and the other is a member of a cluster that could give it one. */
+    private static boolean mayBelongTo(Greeting own, Greeting other) {
+        return own.life().incarnation() == 0
+                && other.life().incarnation() > 0
+                && (own.cluster() == null || own.cluster().equals(other.cluster()));
+    }
+
+    private String mismatch(Versions theirs) {
+        return "runs %s, which cannot talk to this broker's %s. Run a release that speaks a protocol of the other"
+                .formatted(theirs, port.versions());
     }
 
     /** Null where this broker cannot say: of itself, or before it is a member. */

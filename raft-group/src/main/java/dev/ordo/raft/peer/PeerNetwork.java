@@ -1,36 +1,47 @@
 package dev.ordo.raft.peer;
 
+import dev.ordo.raft.peer.Connection.Dialled.Found;
+import dev.ordo.raft.peer.Connection.Dialled.Outcome;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.dns.AddressResolverOptions;
 import io.vertx.core.internal.VertxInternal;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.NetServer;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * This broker's connections to the others, shared by all Raft groups.
  *
- * <p>It keeps dialling each peer address, once per {@link Service}, and learns from the greeting which broker is there.
+ * <p>It keeps dialling each address in its {@link AddressBook}, and learns from the greeting which broker is there.
  * Everything above names brokers by id, so an address can change without Raft knowing. Calls go out on the connections
  * that we dialled, and come in on those that we accepted.
  */
 public final class PeerNetwork implements AutoCloseable {
-    /** An empty broker that answers at a peer address under a member's id. */
+    /** An empty broker that answers at a peer address, under a new id or a member's. */
     public record Applicant(int brokerId, UUID directoryId) {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(PeerNetwork.class);
     private static final int REDIAL_MILLIS = 100;
 
     private final Vertx vertx;
@@ -39,35 +50,54 @@ public final class PeerNetwork implements AutoCloseable {
     private final List<NetServer> servers = new CopyOnWriteArrayList<>();
     private final Map<Service, Handler> handlers = new ConcurrentHashMap<>();
     private final Links links = new Links();
-    private final Doorkeeper doorkeeper;
+    private final Refusals refusals = new Refusals();
+    private final Applicants applicants = new Applicants();
+    private final PeerTraffic traffic = new PeerTraffic();
+    private final Set<Address> unresolved = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     public PeerNetwork(Vertx vertx, Formation formation) {
         this.vertx = vertx;
         this.formation = formation;
-        doorkeeper = new Doorkeeper(formation, links);
         client = vertx.createNetClient(new NetClientOptions().setConnectTimeout(1000));
     }
 
-    /** Listens on that many event loops, then starts dialling. Fails with the bind error. */
+    /** For the Vert.x that this runs on. A name may lead elsewhere at each start of its broker, whatever its record's lifetime. */
+    public static AddressResolverOptions resolverOptions() {
+        return new AddressResolverOptions()
+                .setCacheMaxTimeToLive(1)
+                .setCacheNegativeTimeToLive(0)
+                .setHostsRefreshPeriod(1)
+                .setHostsRefreshPeriodUnit(TimeUnit.SECONDS)
+                .setQueryTimeout(2_000);
+    }
+
     public CompletableFuture<Void> start(Address address, int eventLoops) {
+        return start(new PeerPort(address, null, "development", null), eventLoops);
+    }
+
+    /** Listens on that many event loops, then starts dialling. Fails with the bind error. */
+    public CompletableFuture<Void> start(PeerPort port, int eventLoops) {
+        Doorkeeper doorkeeper = new Doorkeeper(formation, port, links, refusals, applicants);
+        Connection.Shared shared = new Connection.Shared(doorkeeper, links, traffic, port.tls());
         List<Future<NetServer>> listening = new ArrayList<>();
         for (int i = 0; i < eventLoops; i++) {
             Promise<NetServer> bound = Promise.promise();
             listening.add(bound.future());
             newContext().runOnContext(unused -> {
-                NetServer server = vertx.createNetServer()
-                        .connectHandler(
-                                socket -> new Connection.Accepted(socket, doorkeeper, links, this::handlerOf).open());
+                NetServer server = vertx.createNetServer().connectHandler(socket -> {
+                    formation.dialled();
+                    new Connection.Accepted(socket, shared, this::handlerOf).open();
+                });
                 servers.add(server);
-                server.listen(address.port(), address.socketHost()).onComplete(bound);
+                server.listen(port.listen().port(), port.listen().socketHost()).onComplete(bound);
             });
         }
         return Future.all(listening).toCompletionStage().toCompletableFuture().thenRun(() -> {
             formation.begin();
-            for (Service service : Service.values()) {
-                formation.peers().forEach(peer -> newContext().runOnContext(unused -> dial(peer, service)));
-            }
+            Diallers diallers =
+                    new Diallers((address, service) -> dial(shared, address, service), doorkeeper::unreachable);
+            newContext().runOnContext(unused -> keepDialling(diallers));
         });
     }
 
@@ -93,16 +123,30 @@ public final class PeerNetwork implements AutoCloseable {
 
     /** Why the brokers at some peer addresses were turned away. */
     public List<String> refusals() {
-        return doorkeeper.refusals();
+        return refusals.current();
     }
 
     public List<Applicant> applicants() {
-        return doorkeeper.applicants();
+        return applicants.due(System.nanoTime());
     }
 
     /** Tells the network which directory the cluster has agreed on for a broker. It then refuses the earlier ones. */
     public void learn(int brokerId, int incarnation, UUID directoryId) {
-        doorkeeper.learn(brokerId, incarnation, directoryId);
+        formation.cluster().ifPresent(cluster -> formation.roster().learn(cluster, brokerId, incarnation, directoryId));
+    }
+
+    /** Tells the network that a broker was decommissioned. Its id is refused for good; if it is this one, it is told to stop. */
+    public void retire(int brokerId) {
+        formation.decommissioned(brokerId);
+    }
+
+    /** Where another broker last said that it can be reached. */
+    public Optional<Address> addressOf(int brokerId) {
+        return Optional.ofNullable(formation.book().contacts().get(brokerId)).map(Contact::address);
+    }
+
+    public PeerTraffic traffic() {
+        return traffic;
     }
 
     /** Never blocks. Calls to one service of one broker arrive in the order that they were made. */
@@ -138,7 +182,7 @@ public final class PeerNetwork implements AutoCloseable {
         links.stopWatching();
         client.close().await();
         servers.forEach(server -> server.close().await());
-        doorkeeper.close();
+        formation.end();
     }
 
     private Handler handlerOf(Service service) {
@@ -149,21 +193,41 @@ public final class PeerNetwork implements AutoCloseable {
         return ((VertxInternal) vertx).createEventLoopContext();
     }
 
-    private void dial(Address address, Service service) {
-        if (closed) {
-            return;
+    private void keepDialling(Diallers diallers) {
+        if (!closed) {
+            vertx.setTimer(REDIAL_MILLIS, timer -> keepDialling(diallers));
+            formation.reconsider();
+            diallers.tick(formation.book().addresses());
         }
-        Context context = vertx.getOrCreateContext();
-        Runnable redial = () -> {
-            if (!closed) {
-                context.runOnContext(unused -> vertx.setTimer(REDIAL_MILLIS, timer -> dial(address, service)));
-            }
-        };
-        client.connect(address.port(), address.socketHost())
-                .onSuccess(socket -> new Connection.Dialled(socket, doorkeeper, links, address, service, redial).open())
-                .onFailure(unreachable -> {
-                    doorkeeper.unreachable(address);
-                    redial.run();
-                });
+    }
+
+    /** Each on the next event loop, so that the connections spread over all. */
+    private CompletableFuture<Outcome> dial(Connection.Shared shared, Address address, @Nullable Service service) {
+        CompletableFuture<Outcome> ended = new CompletableFuture<>();
+        if (closed) {
+            return ended;
+        }
+        newContext().runOnContext(unused -> {
+            client.connect(address.port(), address.socketHost())
+                    .onSuccess(socket -> new Connection.Dialled(socket, shared, address, service)
+                            .open()
+                            .thenAccept(ended::complete))
+                    .onFailure(cause -> {
+                        shared.doorkeeper().unreachable(address);
+                        ended.complete(notConnected(address, cause));
+                    });
+        });
+        return ended;
+    }
+
+    private Outcome notConnected(Address address, Throwable cause) {
+        refusals.over(address);
+        if (!(cause instanceof UnknownHostException)) {
+            return Outcome.of(Found.NOTHING_YET);
+        }
+        if (unresolved.add(address)) {
+            LOG.info("The name of the peer at {} does not resolve yet", address);
+        }
+        return Outcome.of(Found.OBSTACLE);
     }
 }

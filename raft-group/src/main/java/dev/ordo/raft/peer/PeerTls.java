@@ -29,7 +29,7 @@ public final class PeerTls {
     /** Marks a certificate as a broker's. No public authority may sign a name under {@code .internal}. */
     public static final String PEER_NAME = "peer.ordo.internal";
 
-    /** The authority signed the certificate, but not for a broker. The message completes "its certificate". */
+    /** The authority signed the certificate, but not for a broker. The message says what it is or lacks. */
     static final class NotAPeerException extends CertificateException {
         NotAPeerException(String message) {
             super(message);

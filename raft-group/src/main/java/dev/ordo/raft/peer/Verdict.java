@@ -12,15 +12,15 @@ record Verdict(Standing standing, int incarnation) {
         MEMBER(null),
         /** A member, once the judge has its run on disk and it has its incarnation on disk. */
         PENDING(null),
-        /** An empty directory in a member's place, which the metadata has yet to make a new incarnation. */
+        /** An empty directory, new or in a member's place, to which the metadata has yet to give an incarnation. */
         APPLICANT(null),
-        ID_IN_USE("another process is connected under its id"),
+        ID_IN_USE("another process is connected under its id. Check its --id"),
         /** An earlier state of a member's directory, as from a backup. It has forgotten votes and entries. */
-        WENT_BACK("its data directory is older than one that it has run on"),
-        SUPERSEDED("its data directory has been replaced by a newer incarnation"),
-        OTHER_CLUSTER("it belongs to another cluster"),
-        UNKNOWN_ID("the cluster has no broker with its id"),
-        OTHER_PROTOCOL("it speaks another version of the peer protocol");
+        WENT_BACK("its data directory is older than one that it has run on. It will be refilled"),
+        SUPERSEDED("its data directory has been replaced by a newer incarnation. Check its --data"),
+        OTHER_CLUSTER("it belongs to another cluster. Check its --data, and --peers"),
+        /** No objection is raised: it is leaving as it was told to, and stops when it hears this. */
+        DECOMMISSIONED(null);
 
         final @Nullable String objection;
 

@@ -5,6 +5,7 @@ import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.CorruptedFrameException;
@@ -49,6 +50,7 @@ final class Wire extends ByteToMessageDecoder {
     private static final int WRITE_BYTES = 256 << 10;
 
     private final Channel channel;
+    private final PeerTraffic traffic;
     private final Queue<Frame> outbox = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean flushScheduled = new AtomicBoolean();
     private Receiver receiver = (id, body) -> {};
@@ -57,7 +59,8 @@ final class Wire extends ByteToMessageDecoder {
     private boolean wrote;
     private int silentTicks;
 
-    Wire(NetSocket socket) {
+    Wire(NetSocket socket, PeerTraffic traffic) {
+        this.traffic = traffic;
         channel = ((NetSocketInternal) socket).channelHandlerContext().channel();
         // Netty's default allocator gets and zeroes fresh memory for most buffers of this size.
         channel.config()
@@ -72,6 +75,15 @@ final class Wire extends ByteToMessageDecoder {
         channel.pipeline().addBefore("handler", "ordo-peer", this);
         ticker =
                 channel.eventLoop().scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    ChannelPipeline pipeline() {
+        return channel.pipeline();
+    }
+
+    /** Whether a frame has arrived. */
+    boolean isGreeted() {
+        return greeted;
     }
 
     /** Queues a frame, from any thread. */
@@ -94,7 +106,11 @@ final class Wire extends ByteToMessageDecoder {
 
     /** Closes the connection at once, from any thread. */
     void abort() {
-        channel.close();
+        // Past the handlers of Vert.x and TLS, which would first wait for a socket that may never drain.
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        if (first != null) {
+            first.close();
+        }
     }
 
     private void flush() {
@@ -104,12 +120,14 @@ final class Wire extends ByteToMessageDecoder {
         }
         while (!outbox.isEmpty() && channel.isWritable()) {
             ByteBuf out = channel.alloc().directBuffer();
-            for (Frame frame; out.writerIndex() < WRITE_BYTES && (frame = outbox.poll()) != null; ) {
+            int frames = 0;
+            for (Frame frame; out.writerIndex() < WRITE_BYTES && (frame = outbox.poll()) != null; frames++) {
                 int start = out.writerIndex();
                 frame.payload().writeTo(out.writeInt(0).writeInt(frame.id()));
                 out.setInt(start, out.writerIndex() - start - Integer.BYTES);
             }
             wrote = true;
+            traffic.sent(frames, out.readableBytes());
             channel.writeAndFlush(out, channel.voidPromise());
         }
     }
@@ -122,7 +140,7 @@ final class Wire extends ByteToMessageDecoder {
 
     private void tick() {
         if (++silentTicks > SILENT_TICKS) {
-            channel.close();
+            abort();
             return;
         }
         if (!wrote && greeted && channel.isWritable()) {
@@ -150,6 +168,7 @@ final class Wire extends ByteToMessageDecoder {
             ByteBuf frame = in.skipBytes(Integer.BYTES).readSlice(length);
             if (frame.isReadable()) {
                 greeted = true;
+                traffic.received(Integer.BYTES + length);
                 receiver.received(frame.readInt(), frame);
             }
         }
@@ -166,7 +185,7 @@ final class Wire extends ByteToMessageDecoder {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         LOG.debug("Closing the peer connection with {}", channel.remoteAddress(), cause);
-        channel.close();
+        abort();
     }
 
     @Override

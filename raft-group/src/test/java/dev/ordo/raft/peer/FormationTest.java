@@ -118,6 +118,10 @@ class FormationTest {
         List<TestHost> founders = form();
         stop(founders.get(2));
 
+        try (TestHost alone = new TestHost(
+                data.resolve("stranger"), 3, TestHost.freeAddresses(1).get(0), List.of())) {
+            alone.formation.admitted().join();
+        }
         running.add(new TestHost(data.resolve("stranger"), 3, peers.get(2), List.of()));
 
         await().untilAsserted(() -> assertThat(founders.get(0).network.refusals())
@@ -137,12 +141,10 @@ class FormationTest {
     }
 
     @Test
-    void aDirectoryKeepsItsBrokerIdAndItsClusterSize() {
+    void aDirectoryKeepsItsBrokerId() {
         form().forEach(this::stop);
 
         assertThatThrownBy(() -> start("a", 2, 0)).hasMessageContaining("belongs to broker 1, not 2");
-        assertThatThrownBy(() -> new TestHost(data.resolve("a"), 1, peers.get(0), List.of()))
-                .hasMessageContaining("a cluster of 3");
     }
 
     @Test

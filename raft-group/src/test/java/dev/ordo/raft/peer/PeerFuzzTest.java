@@ -24,7 +24,17 @@ class PeerFuzzTest {
         UUID id = new UUID(1, 2);
         ClusterIdentity cluster = ClusterIdentity.foundedBy(new TreeMap<>(Map.of(1, id, 2, id)));
         Verdict verdict = Verdict.of(Verdict.Standing.MEMBER);
-        return Stream.of(new Greeting(1, 2, new Life(id, 1, 3, 4), List.of(5L), List.of("a:1", "b:2"), cluster, verdict)
+        Address address = new Address("a", 1);
+        return Stream.of(new Greeting(
+                        Versions.of("1.0"),
+                        2,
+                        new Life(id, 1, 3, 4),
+                        List.of(5L),
+                        List.of("a:1", "b:2"),
+                        address,
+                        Map.of(1, new Contact(address, 1, 2)),
+                        cluster,
+                        verdict)
                 .encode());
     }
 
@@ -60,7 +70,7 @@ class PeerFuzzTest {
                 new Class<?>[] {NetSocketInternal.class},
                 (self, method, arguments) -> channel.pipeline().context("handler"));
         List<String> events = new ArrayList<>();
-        new Wire(socket).open((int id, ByteBuf body) -> events.add(id + ":" + body.readableBytes()));
+        new Wire(socket, new PeerTraffic()).open((int id, ByteBuf body) -> events.add(id + ":" + body.readableBytes()));
         for (int at = 0; at < input.length && channel.isActive(); at += step) {
             channel.writeInbound(Unpooled.copiedBuffer(input, at, Math.min(step, input.length - at)));
         }
