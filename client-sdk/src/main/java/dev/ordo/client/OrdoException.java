@@ -22,6 +22,8 @@ public class OrdoException extends RuntimeException {
         }
         return switch (problem.code()) {
             case TOPIC_NOT_FOUND -> new TopicNotFound(problem);
+            case UNAUTHENTICATED -> new Unauthenticated(problem);
+            case FORBIDDEN -> new Forbidden(problem);
             case TOPIC_EXISTS -> new TopicExists(problem);
             case TOPIC_RECREATED -> new TopicRecreated(problem);
             case INVALID_REQUEST, TOO_LARGE, SHARD_NOT_FOUND -> new InvalidRequest(problem);

@@ -58,10 +58,17 @@ final class Follower {
     /** Completes with the stream's last bytes, and never fails: the status is sent by then. */
     Future<Response> run() {
         HttpServerRequest request = exchange.request();
-        if (request.response().closed() || request.method().equals(HttpMethod.HEAD)) {
+        if (exchange.isAbandoned() || request.method().equals(HttpMethod.HEAD)) {
             end(Response.empty(200));
         } else {
-            request.response().closeHandler(closed -> end(Response.empty(200)));
+            exchange.onAbandoned(() -> {
+                ProblemException why = exchange.withdrawal();
+                if (why == null) {
+                    end(Response.empty(200));
+                } else {
+                    fail(why);
+                }
+            });
             request.connection().shutdownHandler(stopping -> fail(new ProblemException(STOPPING)));
             scheduleHeartbeat();
             goOn();

@@ -48,7 +48,7 @@ final class MemberPoll {
         this.options = options;
         this.deadline = deadline;
         waitEndNanos = System.nanoTime() + options.read().maxWait().toNanos();
-        exchange.request().response().closeHandler(ignored -> {
+        exchange.onAbandoned(() -> {
             if (watch != null) {
                 watch.cancel();
             }
@@ -69,7 +69,7 @@ final class MemberPoll {
 
     /** Rounds follow each other by callback, since a chain of futures would grow for as long as the poll waits. */
     private void round(Target target, MemberCursor before, Stage stage, Promise<Response> answer) {
-        if (exchange.request().response().closed()) {
+        if (exchange.isAbandoned()) {
             loop.logs().send(renewal(target, before, Stage.ANSWERED, 0));
             answer.complete(Response.empty(PageRead.CLIENT_LEFT));
             return;
@@ -130,7 +130,7 @@ final class MemberPoll {
         if (trouble != null) {
             return deadline.sitOut(trouble, setbacks++);
         }
-        if (exchange.request().response().closed()) {
+        if (exchange.isAbandoned()) {
             return Future.succeededFuture();
         }
         Budget.Lease place = Watch.admit(loop, Math.max(1, cursor.shards().size()));

@@ -46,7 +46,7 @@ final class PageRead {
         this.deadline = deadline;
         this.delivery = delivery;
         this.waitEndNanos = System.nanoTime() + options.maxWait().toNanos();
-        exchange.request().response().closeHandler(ignored -> {
+        exchange.onAbandoned(() -> {
             if (watch != null) {
                 watch.cancel();
             }
@@ -68,7 +68,7 @@ final class PageRead {
 
     /** Rounds follow each other by callback, since a chain of futures would grow for as long as the read waits. */
     private void round(Target target, Cursor cursor, Promise<Response> answer) {
-        if (exchange.request().response().closed()) {
+        if (exchange.isAbandoned()) {
             answer.complete(Response.empty(CLIENT_LEFT));
             return;
         }
@@ -101,7 +101,7 @@ final class PageRead {
             return deadline.sitOut(trouble, setbacks++);
         }
         sawTopic = true;
-        if (exchange.request().response().closed()) {
+        if (exchange.isAbandoned()) {
             return Future.succeededFuture();
         }
         Budget.Lease place = Watch.admit(loop, target.logs());

@@ -11,8 +11,8 @@ import java.util.List;
 
 /** {@code GET …/records} and {@code GET …/tail}, on one event loop. */
 public final class ReadEndpoints {
-    public static final List<String> PARAMETERS =
-            List.of("from", "since", "last", "cursor", "limit", "max_bytes", "wait", "encoding", "until", "cursors");
+    public static final List<String> PARAMETERS = List.of(
+            "from", "since", "last", "cursor", "limit", "max_bytes", "wait", "encoding", "until", "cursors", "ticket");
 
     private record Tail(long startOffset, long nextOffset, long epoch) {}
 
