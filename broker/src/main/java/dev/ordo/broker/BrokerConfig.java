@@ -1,5 +1,6 @@
 package dev.ordo.broker;
 
+import dev.ordo.broker.security.SecuritySettings;
 import dev.ordo.raft.peer.Address;
 import dev.ordo.storage.log.ShardLogOptions;
 import java.net.InetAddress;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param rack what this broker can fail together with; empty if nobody said
  * @param metadataVoters how many brokers hold the metadata, once the cluster has that many
  * @param copyRate the bytes a second at which a replica is copied, or {@link #UNLIMITED}
- * @param tlsTerminated whether a proxy does the clients' TLS
  * @param scrubInterval the pause between two checks of a replica for damage
  */
 public record BrokerConfig(
@@ -35,11 +36,7 @@ public record BrokerConfig(
         String rack,
         int metadataVoters,
         long copyRate,
-        @Nullable Path tlsCert,
-        @Nullable Path tlsKey,
-        @Nullable Path tlsCa,
-        boolean tlsTerminated,
-        @Nullable Path adminTokenFile,
+        SecuritySettings security,
         List<String> allowedHosts,
         List<String> corsOrigins,
         long journalBytes,
@@ -156,6 +153,16 @@ public record BrokerConfig(
             return this;
         }
 
+        /** All five of the above at once. */
+        public Builder security(SecuritySettings settings) {
+            tlsCert = settings.tlsCert();
+            tlsKey = settings.tlsKey();
+            tlsCa = settings.tlsCa();
+            tlsTerminated = settings.tlsTerminated();
+            adminTokenFile = settings.adminTokenFile();
+            return this;
+        }
+
         /** Allows listening on other addresses than loopback, with neither encryption nor credentials. */
         public Builder insecure(boolean insecure) {
             this.insecure = insecure;
@@ -200,9 +207,9 @@ public record BrokerConfig(
                     metadataVoters == 3 || metadataVoters == 5,
                     "--metadata-voters must be 3 or 5, not " + metadataVoters);
             require(copyRate >= 64 << 10, "--copy-rate must be 64KiB or more, or unlimited");
-            require((tlsCert == null) == (tlsKey == null), "--tls-cert and --tls-key go together: give both");
-            Address http = listener("--listen", listen);
-            Address peer = listener("--peer-listen", peerListen);
+            SecuritySettings security = new SecuritySettings(tlsCert, tlsKey, tlsCa, tlsTerminated, adminTokenFile);
+            Address http = listener("--listen", listen, security::requireSafeForClients);
+            Address peer = listener("--peer-listen", peerListen, security::requireSafeForPeers);
             require(!http.equals(peer), "--listen and --peer-listen are both " + http + ". Give each its own port.");
             List<Address> founders =
                     peers.stream().map(text -> address("--peers", text)).toList();
@@ -214,15 +221,11 @@ public record BrokerConfig(
                     peer,
                     peerAdvertise == null ? null : advertisedToPeers(peerAdvertise),
                     founders,
-                    url(http),
+                    url(http, security),
                     rack,
                     metadataVoters,
                     copyRate,
-                    tlsCert,
-                    tlsKey,
-                    tlsCa,
-                    tlsTerminated,
-                    adminTokenFile,
+                    security,
                     List.copyOf(allowedHosts),
                     List.copyOf(corsOrigins),
                     journalBytes,
@@ -230,12 +233,11 @@ public record BrokerConfig(
                     scrubInterval);
         }
 
-        private Address listener(String flag, String text) {
+        private Address listener(String flag, String text, Consumer<String> requireSafe) {
             Address address = address(flag, text);
-            require(
-                    insecure || resolve(flag, address).isLoopbackAddress(),
-                    "%s %s would let anyone on the network read and write. Listen on 127.0.0.1, or add --insecure."
-                            .formatted(flag, address));
+            if (!resolve(flag, address).isLoopbackAddress() && !insecure) {
+                requireSafe.accept(address.toString());
+            }
             return address;
         }
 
@@ -248,17 +250,20 @@ public record BrokerConfig(
             return address;
         }
 
-        private URI url(Address http) {
+        private URI url(Address http, SecuritySettings security) {
             if (advertise == null) {
                 require(
                         !resolve("--listen", http).isAnyLocalAddress(),
-                        "--listen %s is no address that clients can be sent to. Add --advertise http://HOST:%d."
-                                .formatted(http, http.port()));
-                return URI.create((tlsCert == null || tlsTerminated ? "http://" : "https://") + http);
+                        "--listen %s is no address that clients can be sent to. Add --advertise %s://HOST:%d."
+                                .formatted(http, security.scheme(), http.port()));
+                return URI.create(security.scheme() + "://" + http);
             }
             require(
                     advertise.matches("https?://([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:.]+])(:\\d{1,5})?/?"),
-                    "--advertise must be http://HOST:PORT, not " + advertise);
+                    "--advertise must be %s://HOST:PORT, not %s".formatted(security.scheme(), advertise));
+            require(
+                    advertise.startsWith("https:") || !security.encryptsClients(),
+                    "--advertise must start with https://, since --tls-cert makes the client port speak TLS");
             return URI.create(advertise.replaceFirst("/$", ""));
         }
 

@@ -28,6 +28,20 @@ class BrokerConfigTest {
     }
 
     @Test
+    void withTlsAndATokenItNeedsNoInsecure() {
+        config.listen("0.0.0.0:7400").peerListen("0.0.0.0:7500").advertise("https://ordo.example:7400");
+        config.tlsCert(Path.of("cert")).tlsKey(Path.of("key"));
+        assertThatThrownBy(config::build).hasMessageContainingAll("--listen", "--admin-token-file");
+
+        config.adminTokenFile(Path.of("token"));
+        assertThatThrownBy(config::build).hasMessageContainingAll("--peer-listen", "--tls-ca");
+
+        assertThat(config.tlsCa(Path.of("ca")).build().url()).hasToString("https://ordo.example:7400");
+        assertThatThrownBy(config.advertise("http://ordo.example:7400")::build)
+                .hasMessageContainingAll("--advertise", "https://");
+    }
+
+    @Test
     void anIpv6LoopbackIsLoopback() {
         BrokerConfig built = config.listen("[::1]:7400").build();
 

@@ -5,6 +5,7 @@ import dev.ordo.broker.http.exchange.Deadline;
 import dev.ordo.broker.http.exchange.Exchange;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Response;
+import dev.ordo.broker.security.Caller;
 import dev.ordo.broker.stream.StreamConnection;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Message;
@@ -50,11 +51,26 @@ final class BrokerEndpoints {
         return new Deadline(loop).await(cluster.status()).map(status -> Response.json(200, status));
     }
 
-    /** The cluster's gauges show the latest status. If a peer holds a new one up, the one before will do. */
+    Future<Response> cluster(Exchange exchange) {
+        return new Deadline(loop)
+                .await(cluster.status(exchange.caller()::sees))
+                .map(status -> Response.json(200, status));
+    }
+
     Future<Response> metrics() {
+        return metrics(Caller.ANYONE);
+    }
+
+    Future<Response> metrics(Exchange exchange) {
+        return metrics(exchange.caller());
+    }
+
+    /** The cluster's gauges show the latest status. If a peer holds a new one up, the one before will do. */
+    private Future<Response> metrics(Caller caller) {
         return Future.fromCompletionStage(cluster.status(), loop.context())
                 .timeout(STATUS_PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
-                .transform(refreshed -> loop.workers().executeBlocking(meters::scrape, false))
+                .transform(refreshed ->
+                        loop.workers().executeBlocking(() -> MetricsFilter.visibleTo(caller, meters.scrape()), false))
                 .map(text -> new Response(200, PROMETHEUS_TEXT, Buffer.buffer(text)));
     }
 
