@@ -10,7 +10,7 @@ import java.util.List;
  * @param moves those under way
  * @param drained the ids of the brokers that are drained, whether up or down
  * @param decommissioning likewise, of those whose replicas are moving away for good
- * @param waitingFor what holds moves up, if anything does
+ * @param waitingFor what holds moves up, or keeps this broker from knowing of them
  * @param copyRate what each broker may receive in a second: a size, or {@code unlimited}
  * @param maxMoves how many moves may be under way at once
  */
@@ -23,6 +23,11 @@ public record RebalanceStatus(
         List<String> waitingFor,
         String copyRate,
         int maxMoves) {
+
+    /** Whether nothing is left to move, by the word of a broker that knows all that has been asked. */
+    public boolean settled() {
+        return !active && waitingFor.isEmpty();
+    }
 
     /**
      * One group on its way from some brokers to others.

@@ -30,6 +30,8 @@ final class MoveProgress {
         }
     }
 
+    private static final String UNCONFIRMED = "This broker cannot confirm that its metadata is the latest";
+
     private final RaftHost host;
     private volatile @Nullable Outlook latest;
 
@@ -37,16 +39,16 @@ final class MoveProgress {
         this.host = host;
     }
 
-    CompletableFuture<RebalanceStatus> status(Metadata known, Liveness liveness, long copyRate) {
-        return CompletableFuture.supplyAsync(() -> outlook(known, liveness)).thenCompose(outlook -> {
-            Map<ReplicaId, Standing> standings = new ConcurrentHashMap<>();
-            CompletableFuture<?>[] answers = outlook.underWay().stream()
-                    .flatMap(group -> group.shard().holders().stream())
-                    .map(replica -> host.standingOf(replica)
-                            .thenAccept(answer -> answer.ifPresent(standing -> standings.put(replica, standing))))
-                    .toArray(CompletableFuture[]::new);
-            return CompletableFuture.allOf(answers).thenApply(all -> status(outlook, standings, copyRate));
-        });
+    /** It plans on the caller's thread. */
+    CompletableFuture<RebalanceStatus> status(Metadata known, boolean confirmed, Liveness liveness, long copyRate) {
+        Outlook outlook = outlook(known, liveness);
+        Map<ReplicaId, Standing> standings = new ConcurrentHashMap<>();
+        CompletableFuture<?>[] answers = outlook.underWay().stream()
+                .flatMap(group -> group.shard().holders().stream())
+                .map(replica -> host.standingOf(replica)
+                        .thenAccept(answer -> answer.ifPresent(standing -> standings.put(replica, standing))))
+                .toArray(CompletableFuture[]::new);
+        return CompletableFuture.allOf(answers).thenApply(all -> status(outlook, confirmed, standings, copyRate));
     }
 
     private Outlook outlook(Metadata known, Liveness liveness) {
@@ -58,17 +60,18 @@ final class MoveProgress {
         return outlook;
     }
 
-    private static RebalanceStatus status(Outlook outlook, Map<ReplicaId, Standing> standings, long copyRate) {
+    private static RebalanceStatus status(Outlook outlook, boolean confirmed, Map<ReplicaId, Standing> standings, long copyRate) {
         Metadata known = outlook.known();
         List<Integer> decommissioning = brokersIn(Member.State.DECOMMISSIONING, known);
         boolean active = outlook.pending() > 0 || !outlook.underWay().isEmpty() || !decommissioning.isEmpty();
+        List<String> obstacles = active && outlook.still() ? obstacles(known, outlook.liveness()) : List.of();
         return new RebalanceStatus(
                 active,
                 outlook.pending(),
                 outlook.underWay().stream().map(group -> move(group, standings)).toList(),
                 brokersIn(Member.State.DRAINED, known),
                 decommissioning,
-                active && outlook.still() ? obstacles(known, outlook.liveness()) : List.of(),
+                confirmed || !obstacles.isEmpty() ? obstacles : List.of(UNCONFIRMED),
                 copyRate == Long.MAX_VALUE ? RebalanceRequest.UNLIMITED : Units.formatSize(copyRate),
                 known.rebalancing().maxMoves());
     }

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mover implements AutoCloseable {
     private static final int ROUND_MILLIS = 50;
+    private static final int CONFIRM_MILLIS = 300;
     /** Looking at every group is too costly for each round. */
     private static final int ROUNDS_PER_SURVEY = 10;
     /** A broker that is back sooner resumes its copies. Otherwise the moves to it are turned elsewhere. */
@@ -77,10 +78,14 @@ public final class Mover implements AutoCloseable {
                 Caretaker.reporting(this::round, failed), ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    /** Takes half a second at most, and needs no quorum. */
+    /** Takes under a second, and needs no quorum. */
     public CompletableFuture<RebalanceStatus> status() {
-        Metadata known = metadata.known();
-        return progress.status(known, liveness(known), copyRate(known));
+        return metadata.confirmed()
+                .completeOnTimeout(Optional.empty(), CONFIRM_MILLIS, TimeUnit.MILLISECONDS)
+                .thenComposeAsync(confirmed -> {
+                    Metadata known = metadata.known();
+                    return progress.status(known, confirmed.isPresent(), liveness(known), copyRate(known));
+                });
     }
 
     @Override
