@@ -93,29 +93,6 @@ final class Choices {
         return true;
     }
 
-    /** Prefers another of the group's replicas as its leader, if that spreads the leaders better. */
-    boolean spreadLeaders(Draft draft, IntPredicate mayGain) {
-        int from = draft.brokers().get(0);
-        Swap best = Swap.NONE;
-        for (int to : draft.brokers()) {
-            if (mayGain.test(to)) {
-                best = best.orBetter(new Swap(
-                        from,
-                        to,
-                        0,
-                        draft.inTopic.leaders(from) - draft.inTopic.leaders(to) - 1,
-                        draft.inCluster.leaders(from) - draft.inCluster.leaders(to) - 1));
-            }
-        }
-        if (best.equals(Swap.NONE)) {
-            return false;
-        }
-        List<Integer> brokers = without(draft.brokers(), best.to());
-        brokers.add(0, best.to());
-        draft.place(brokers);
-        return true;
-    }
-
     /** Two voters stop for either's fault, so the metadata goes from one straight to three. */
     private int sizeOf(PlacedGroup group) {
         if (group.topic() != null) {

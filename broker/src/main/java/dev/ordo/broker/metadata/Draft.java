@@ -45,6 +45,10 @@ final class Draft {
         return brokers;
     }
 
+    int leader() {
+        return brokers.get(0);
+    }
+
     void place(List<Integer> changed) {
         count(-1);
         brokers = List.copyOf(changed);

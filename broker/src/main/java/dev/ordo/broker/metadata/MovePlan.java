@@ -69,8 +69,8 @@ public final class MovePlan {
             }
         }
         if (cluster.rebalancing().asked()) {
-            repeat(free, draft -> choices.spreadReplicas(draft, broker -> true));
-            repeat(free, draft -> choices.spreadLeaders(draft, broker -> true));
+            spreadFully(free);
+            LeaderSpread.spread(free, broker -> true);
         }
         return stuck + (int) free.stream().filter(Draft::isChanged).count();
     }
@@ -109,7 +109,7 @@ public final class MovePlan {
             }
             // Leaders last, or they would be passed round with every move.
             if (running == 0) {
-                repeat(free, draft -> choices.spreadLeaders(draft, mayGain));
+                LeaderSpread.spread(free, mayGain);
             }
         }
         return drafts.stream().filter(Draft::isChanged).map(Draft::relocation).toList();
@@ -146,11 +146,11 @@ public final class MovePlan {
         return drafts;
     }
 
-    private static void repeat(List<Draft> drafts, Predicate<Draft> improve) {
+    private void spreadFully(List<Draft> drafts) {
         for (boolean improved = true; improved; ) {
             improved = false;
             for (Draft draft : drafts) {
-                improved |= improve.test(draft);
+                improved |= choices.spreadReplicas(draft, broker -> true);
             }
         }
     }
