@@ -45,7 +45,7 @@ class RepairTest extends ThreeHosts {
         scrubInterval = Duration.ofMillis(100);
         startWith(40);
         int follower = leader() % 3 + 1;
-        replicas.get(follower).checkpoint().join();
+        freeJournal(follower);
         Disk.deleteTree(folder(follower).resolve("segments/0000000001"));
         flip(folder(follower).resolve("segments/0000000002/index"), 20);
         flip(folder(follower).resolve("checkpoint"), 20);
@@ -95,8 +95,9 @@ class RepairTest extends ThreeHosts {
         append(30);
         until(() -> replicas.get(1).log().nextOffset() == 31
                 && replicas.get(2).log().nextOffset() == 31);
-        rot(leader(), 5, 20);
-        rot(3 - leader(), 20);
+        int source = leader();
+        rot(source, 5, 20);
+        rot(3 - source, 20);
         freeJournal(1);
         freeJournal(2);
 

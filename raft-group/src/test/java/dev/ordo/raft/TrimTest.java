@@ -26,8 +26,12 @@ class TrimTest extends ThreeHosts {
         append(10);
 
         startHost(3);
-        RaftGroup<Long> leader = replicas.get(leader());
-        hosts.get(3).whileCopying = () -> leader.propose(TestHost.trim(before)).join();
+        List<RaftGroup<Long>> sources = List.copyOf(replicas.values());
+        hosts.get(3).whileCopying = () -> until(() -> sources.stream()
+                .anyMatch(source -> source.isLeader()
+                        && source.propose(TestHost.trim(before))
+                                .handle((trimmed, failure) -> failure == null)
+                                .join()));
         replicas.put(3, hosts.get(3).open(spec(3)));
 
         assertAllStartAt(before);

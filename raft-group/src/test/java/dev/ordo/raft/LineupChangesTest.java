@@ -1,0 +1,82 @@
+package dev.ordo.raft;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class LineupChangesTest extends ThreeHosts {
+    private static final ReplicaId NEWCOMER = new ReplicaId(3, 1, 14);
+    private static final Lineup TWO = Lineup.ofVoters(VOTERS.subList(0, 2));
+    private static final Lineup WITH_NEWCOMER = Lineup.ofVoters(List.of(VOTERS.get(0), VOTERS.get(1), NEWCOMER));
+
+    @Test
+    void aLoneVoterThatWasTheOnlyOneToHearOfItConfirmsNoRead() {
+        startWith(1);
+        int alone = leader();
+        RaftGroup<Long> cutOff = replicas.get(alone);
+        List.of(1, 2, 3).stream().filter(id -> id != alone).forEach(this::stop);
+
+        // The other two could have elected a leader, and acknowledged more.
+        ((GuardedNode) cutOff.node())
+                .changeTo(Lineup.ofVoters(List.of(cutOff.spec().self())), cutOff.term());
+
+        assertThat(cutOff.readBarrier()).failsWithin(Duration.ofSeconds(30));
+    }
+
+    @Test
+    void aLearnerThatGetsAVoteIsCountedAndAVoterThatLosesItsVoteIsStillFed() {
+        startWith(1);
+        reach(new Lineup(VOTERS.subList(0, 1), VOTERS.subList(1, 3)));
+        append(1);
+        assertAllHoldWhatWasAcknowledged();
+
+        reach(new Lineup(VOTERS.subList(1, 2), List.of(VOTERS.get(0), VOTERS.get(2))));
+        assertThat(leader()).isEqualTo(2);
+        reach(new Lineup(VOTERS.subList(1, 3), VOTERS.subList(0, 1)));
+        append(1);
+
+        assertAllHoldWhatWasAcknowledged();
+    }
+
+    @Test
+    void aNewcomerGetsNoVoteUntilItsThrottledCopyHasEnded() {
+        startWith(170);
+        reach(TWO);
+        hosts.get(3).raft.remove(Set.of(13));
+        hosts.get(3).raft.limitCopies(1, Long.MAX_VALUE);
+        RaftGroup<Long> newcomer = hosts.get(3).open(new GroupSpec(name, NEWCOMER, Lineup.ofVoters(VOTERS), GroupSpec.Pace.CALM));
+        replicas.put(3, newcomer);
+        replicas.values().forEach(replica -> replica.aimFor(new Aim(WITH_NEWCOMER, List.of(NEWCOMER), List.of())));
+
+        until(() -> !step(WITH_NEWCOMER) && copiedToNewcomer() > 0);
+        append(1);
+        assertThat(step(WITH_NEWCOMER)).isFalse();
+        assertThat(copiedToNewcomer()).isLessThan(170);
+        assertThat(newcomer.hasVote()).isFalse();
+        until(() -> replicas.get(leader()).laggards().isEmpty());
+
+        hosts.get(3).raft.limitCopies(Long.MAX_VALUE, Long.MAX_VALUE);
+        reach(WITH_NEWCOMER);
+        stop(1);
+        append(1);
+        assertAllHoldWhatWasAcknowledged();
+    }
+
+    private void reach(Lineup lineup) {
+        until(() -> step(lineup));
+    }
+
+    private boolean step(Lineup lineup) {
+        return replicas.get(leader()).approach(lineup, () -> completedFuture(true)).join();
+    }
+
+    private long copiedToNewcomer() {
+        return hosts.get(1).raft.standingOf(NEWCOMER).join().map(Standing::nextOffset).orElse(0L);
+    }
+}
