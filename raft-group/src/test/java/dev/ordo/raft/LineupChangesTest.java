@@ -3,11 +3,9 @@ package dev.ordo.raft;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class LineupChangesTest extends ThreeHosts {
@@ -50,7 +48,8 @@ class LineupChangesTest extends ThreeHosts {
         reach(TWO);
         hosts.get(3).raft.remove(Set.of(13));
         hosts.get(3).raft.limitCopies(1, Long.MAX_VALUE);
-        RaftGroup<Long> newcomer = hosts.get(3).open(new GroupSpec(name, NEWCOMER, Lineup.ofVoters(VOTERS), GroupSpec.Pace.CALM));
+        RaftGroup<Long> newcomer =
+                hosts.get(3).open(new GroupSpec(name, NEWCOMER, Lineup.ofVoters(VOTERS), GroupSpec.Pace.CALM));
         replicas.put(3, newcomer);
         replicas.values().forEach(replica -> replica.aimFor(new Aim(WITH_NEWCOMER, List.of(NEWCOMER), List.of())));
 
@@ -73,10 +72,17 @@ class LineupChangesTest extends ThreeHosts {
     }
 
     private boolean step(Lineup lineup) {
-        return replicas.get(leader()).approach(lineup, () -> completedFuture(true)).join();
+        return replicas.get(leader())
+                .approach(lineup, () -> completedFuture(true))
+                .join();
     }
 
     private long copiedToNewcomer() {
-        return hosts.get(1).raft.standingOf(NEWCOMER).join().map(Standing::nextOffset).orElse(0L);
+        return hosts.get(1)
+                .raft
+                .standingOf(NEWCOMER)
+                .join()
+                .map(Standing::nextOffset)
+                .orElse(0L);
     }
 }

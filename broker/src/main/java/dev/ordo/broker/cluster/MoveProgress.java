@@ -60,7 +60,8 @@ final class MoveProgress {
         return outlook;
     }
 
-    private static RebalanceStatus status(Outlook outlook, boolean confirmed, Map<ReplicaId, Standing> standings, long copyRate) {
+    private static RebalanceStatus status(
+            Outlook outlook, boolean confirmed, Map<ReplicaId, Standing> standings, long copyRate) {
         Metadata known = outlook.known();
         List<Integer> decommissioning = brokersIn(Member.State.DECOMMISSIONING, known);
         boolean active = outlook.pending() > 0 || !outlook.underWay().isEmpty() || !decommissioning.isEmpty();

@@ -23,6 +23,7 @@ import java.util.function.IntPredicate;
     @JsonSubTypes.Type(value = Change.AddCoordinator.class, name = "add_coordinator"),
     @JsonSubTypes.Type(value = Change.BeginDelete.class, name = "begin_delete"),
     @JsonSubTypes.Type(value = Change.FinishDelete.class, name = "finish_delete"),
+    @JsonSubTypes.Type(value = Change.EditTokens.class, name = "edit_tokens"),
     @JsonSubTypes.Type(value = Change.SetState.class, name = "set_state"),
     @JsonSubTypes.Type(value = Change.Retire.class, name = "retire"),
     @JsonSubTypes.Type(value = Change.Rebalance.class, name = "rebalance"),
@@ -132,6 +133,14 @@ public sealed interface Change {
         public Metadata applyTo(Metadata metadata) {
             Topic topic = metadata.topic(topicId);
             return topic == null ? metadata : metadata.without(topic);
+        }
+    }
+
+    /** Makes or revokes a token. */
+    record EditTokens(TokenTable.Edit edit) implements Change {
+        @Override
+        public Metadata applyTo(Metadata metadata) {
+            return metadata.with(metadata.tokens().after(edit));
         }
     }
 

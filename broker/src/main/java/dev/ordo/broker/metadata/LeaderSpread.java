@@ -1,6 +1,5 @@
 package dev.ordo.broker.metadata;
 
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -8,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -30,10 +30,6 @@ public record Member(ReplicaId replica, UUID directoryId, Profile profile, State
         static final Profile UNKNOWN = new Profile("", "", "", 0);
     }
 
-    public Member(ReplicaId replica, UUID directoryId, String url, String version) {
-        this(replica, directoryId, new Profile(url, version, "", 0), State.ACTIVE);
-    }
-
     /** A broker that has not announced itself yet. */
     public static Member founding(ReplicaId replica, UUID directoryId) {
         return new Member(replica, directoryId, Profile.UNKNOWN, State.ACTIVE);

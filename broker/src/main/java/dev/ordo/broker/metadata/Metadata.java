@@ -40,6 +40,7 @@ public final class Metadata {
             List<Topic> topics,
             Rebalancing rebalancing,
 
+            TokenTable tokens,
             int nextReplicaNumber) {}
 
     private final SortedMap<Integer, Member> members = new TreeMap<>();
@@ -50,6 +51,7 @@ public final class Metadata {
     private final Map<UUID, Topic> topicsById = new HashMap<>();
     private Shard voters;
     private Rebalancing rebalancing;
+    private TokenTable tokens;
     private int nextReplicaNumber;
 
     Metadata(Contents contents) {
@@ -58,11 +60,8 @@ public final class Metadata {
         decommissioned = new TreeSet<>(contents.decommissioned());
         voters = contents.voters();
         rebalancing = contents.rebalancing();
+        tokens = contents.tokens();
         nextReplicaNumber = contents.nextReplicaNumber();
-    }
-
-    Metadata(Collection<Member> founders, List<Topic> none, int next) {
-        this(founding(founders).contents());
     }
 
     /** The same on every founder, whatever its settings: the first three vote. Their replicas are numbered from 1. */
@@ -73,11 +72,18 @@ public final class Metadata {
                 .limit(FEWEST_FOR_A_FAULT)
                 .toList());
         return new Metadata(new Contents(
-                List.copyOf(founders), voters, List.of(), List.of(), Rebalancing.AT_FIRST, founders.size() + 1));
+                List.copyOf(founders),
+                voters,
+                List.of(),
+                List.of(),
+                Rebalancing.AT_FIRST,
+                TokenTable.EMPTY,
+                founders.size() + 1));
     }
 
     Contents contents() {
-        return new Contents(members(), voters, List.copyOf(decommissioned), topics(), rebalancing, nextReplicaNumber);
+        return new Contents(
+                members(), voters, List.copyOf(decommissioned), topics(), rebalancing, tokens, nextReplicaNumber);
     }
 
     public List<Member> members() {
@@ -140,6 +146,10 @@ public final class Metadata {
         return rebalancing;
     }
 
+    public TokenTable tokens() {
+        return tokens;
+    }
+
     /**
      * Every lower number has been given out by a committed entry. So a replica with a lower one that is in no topic was
      * deleted by a committed entry too, whereas one with this or a higher one is merely newer than this metadata.
@@ -194,6 +204,7 @@ public final class Metadata {
     public Metadata recoveredOn(Metadata founding, Map<UUID, UUID> newTopicIds) {
         Member only = founding.members().get(0);
         return founding.edited(next -> {
+            next.tokens = tokens;
             for (Topic topic : topics()) {
                 UUID id = newTopicIds.get(topic.id());
                 if (id != null) {
@@ -251,6 +262,10 @@ public final class Metadata {
 
     Metadata askedToRebalance() {
         return with(rebalancing.withAsked(true));
+    }
+
+    Metadata with(TokenTable changed) {
+        return edited(next -> next.tokens = changed);
     }
 
     Metadata with(Topic topic, int numbersUsed) {

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 
 /**
  * What is to be moved, worked out afresh from the metadata and from which brokers are up. Nothing of it is stored but the

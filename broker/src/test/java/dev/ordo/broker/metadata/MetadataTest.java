@@ -241,7 +241,7 @@ class MetadataTest {
                 "profile":{"url":"","version":"","rack":"","metadata_voters":0},"state":"ACTIVE"}],\
                 "voters":{"founders":[{"broker":1,"incarnation":1,"number":1}],\
                 "replicas":[{"broker":1,"incarnation":1,"number":1}],"revision":0},"decommissioned":[],\
-                "topics":[%s],"rebalancing":{"asked":false,"revision":0,"max_moves":8},\
+                "topics":[%s],"rebalancing":{"asked":false,"revision":0,"max_moves":8},"tokens":{"revision":0,"by_hash":{}},\
                 "next_replica_number":3}""".formatted(topicJson);
 
         state.apply(ByteBuffer.wrap(("\1{\"change\":\"create\",\"topic\":" + topicJson + "}").getBytes(UTF_8)));

@@ -46,7 +46,8 @@ final class ModelCluster {
     }
 
     void announce(int id, String rack, int voters) {
-        apply(new Change.Announce(metadata.member(id).replica(), new Member.Profile("http://b" + id, "1", rack, voters)));
+        apply(new Change.Announce(
+                metadata.member(id).replica(), new Member.Profile("http://b" + id, "1", rack, voters)));
     }
 
     void join(int id, String rack) {
@@ -103,7 +104,9 @@ final class ModelCluster {
         while (true) {
             for (PlacedGroup group : plan().underWay()) {
                 if (plan().isRunning(group)) {
-                    replicasCopied += group.topic() == null ? 0 : group.shard().newcomers().size();
+                    replicasCopied += group.topic() == null
+                            ? 0
+                            : group.shard().newcomers().size();
                     apply(new Change.FinishMove(group.log(), group.shard().revision()));
                 }
             }

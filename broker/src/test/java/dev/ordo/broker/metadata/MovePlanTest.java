@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ordo.protocol.RebalanceRequest;
 import dev.ordo.raft.ReplicaId;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -126,9 +125,13 @@ class MovePlanTest {
         cluster.apply(cluster.plan().next().orElseThrow());
         cluster.apply(new Change.FinishMove(first.log(), first.shard().revision()));
 
-        assertThat(cluster.metadata.placementOf(first.log()).holders()).hasSize(3).contains(target);
+        assertThat(cluster.metadata.placementOf(first.log()).holders())
+                .hasSize(3)
+                .contains(target);
         cluster.settle();
-        assertThat(cluster.metadata.placementOf(first.log()).holders()).hasSize(2).doesNotContain(target);
+        assertThat(cluster.metadata.placementOf(first.log()).holders())
+                .hasSize(2)
+                .doesNotContain(target);
     }
 
     @Test

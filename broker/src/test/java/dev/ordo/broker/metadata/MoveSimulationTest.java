@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.raft.ReplicaId;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -50,13 +49,17 @@ class MoveSimulationTest {
         random = new Random(seed);
         racked = random.nextBoolean();
         lastBroker = 1 + random.nextInt(5);
-        cluster = new ModelCluster(IntStream.range(0, lastBroker).mapToObj(id -> rack()).toArray(String[]::new));
+        cluster = new ModelCluster(
+                IntStream.range(0, lastBroker).mapToObj(id -> rack()).toArray(String[]::new));
         for (int step = 0; step < STEPS; step++) {
             switch (random.nextInt(10)) {
                 case 0, 1 -> operate();
                 case 2 -> fail();
                 case 3, 4 -> plan();
-                case 5, 6 -> cluster.metadata.groups().stream().filter(any -> random.nextBoolean()).forEach(this::lead);
+                case 5, 6 ->
+                    cluster.metadata.groups().stream()
+                            .filter(any -> random.nextBoolean())
+                            .forEach(this::lead);
                 default -> deliver();
             }
         }
@@ -86,7 +89,8 @@ class MoveSimulationTest {
             case 9 -> request(() -> Change.AddCoordinator.placed(pick(topics), cluster.metadata, id -> true));
             default -> {
                 Topic topic = pick(topics);
-                inFlight.add(topic.deleting() ? new Change.FinishDelete(topic.id()) : new Change.BeginDelete(topic.id()));
+                inFlight.add(
+                        topic.deleting() ? new Change.FinishDelete(topic.id()) : new Change.BeginDelete(topic.id()));
             }
         }
     }
@@ -178,7 +182,9 @@ class MoveSimulationTest {
         Set<ReplicaId> held = heldIn(cluster.metadata);
         heldIn(before).stream().filter(replica -> !held.contains(replica)).forEach(deleted::add);
 
-        assertThat(Collections.disjoint(held, deleted)).as("a deleted replica never returns").isTrue();
+        assertThat(Collections.disjoint(held, deleted))
+                .as("a deleted replica never returns")
+                .isTrue();
         for (PlacedGroup group : cluster.metadata.groups()) {
             noVoterIsDeleted(group);
             aBrokerHoldsOneReplicaOfAGroupAtMost(group);
@@ -198,7 +204,9 @@ class MoveSimulationTest {
                 .filter(member -> member.state() == Member.State.DRAINED)
                 .forEach(member -> apply(cluster.setting(member.id(), Member.State.ACTIVE)));
         cluster.rebalance(8);
-        for (int round = 0; cluster.metadata.rebalancing().asked() || !cluster.plan().isStill(); round++) {
+        for (int round = 0;
+                cluster.metadata.rebalancing().asked() || !cluster.plan().isStill();
+                round++) {
             assertThat(round).as("rebalancing ends").isLessThan(500);
             cluster.metadata.groups().forEach(this::lead);
             inFlight.forEach(this::apply);
@@ -219,29 +227,35 @@ class MoveSimulationTest {
     }
 
     private void aBrokerHoldsOneReplicaOfAGroupAtMost(PlacedGroup group) {
-        assertThat(Shard.brokersOf(group.shard().holders().stream().filter(cluster.metadata::exists).toList()))
+        assertThat(Shard.brokersOf(group.shard().holders().stream()
+                        .filter(cluster.metadata::exists)
+                        .toList()))
                 .as("the brokers of %s", group.title())
                 .doesNotHaveDuplicates();
     }
 
     private void noMoveAimsBelowWhatWasAsked(PlacedGroup group, Metadata before) {
         Shard earlier = before.placementOf(group.log());
-        int asked = group.topic() == null ? Math.min(3, cluster.metadata.hosts().size()) : group.topic().replicas();
+        int asked = group.topic() == null
+                ? Math.min(3, cluster.metadata.hosts().size())
+                : group.topic().replicas();
         assertThat(group.shard().wanted().size())
                 .as("the replicas of %s", group.title())
-                .isGreaterThanOrEqualTo(earlier == null ? 1 : Math.min(asked, earlier.wanted().size()));
+                .isGreaterThanOrEqualTo(
+                        earlier == null ? 1 : Math.min(asked, earlier.wanted().size()));
     }
 
     private void noMoveStartsBeyondTheLimit(MovePlan before, MovePlan after) {
         long running = before.underWay().stream().filter(before::isRunning).count();
         assertThat(after.underWay().stream().filter(after::isRunning).count())
                 .as("moves at once")
-                .isLessThanOrEqualTo(Math.max(running, cluster.metadata.rebalancing().maxMoves()));
+                .isLessThanOrEqualTo(
+                        Math.max(running, cluster.metadata.rebalancing().maxMoves()));
     }
 
     private void aCheckpointKeepsEverything() {
-        MetadataState restored = new MetadataState(Metadata.NONE, next -> assertThat(next.contents())
-                .isEqualTo(cluster.metadata.contents()));
+        MetadataState restored = new MetadataState(
+                Metadata.NONE, next -> assertThat(next.contents()).isEqualTo(cluster.metadata.contents()));
         restored.restore(new MetadataState(cluster.metadata, next -> {}).save());
     }
 
@@ -258,10 +272,16 @@ class MoveSimulationTest {
     }
 
     private void racksAreUsedAsFarAsTheyGo() {
-        int racks = cluster.metadata.members().stream().map(Member::rack).collect(toSet()).size();
+        int racks = cluster.metadata.members().stream()
+                .map(Member::rack)
+                .collect(toSet())
+                .size();
         for (PlacedGroup group : cluster.metadata.groups()) {
             List<ReplicaId> replicas = group.shard().replicas();
-            assertThat(replicas.stream().map(replica -> cluster.metadata.member(replica.broker()).rack()).distinct())
+            assertThat(replicas.stream()
+                            .map(replica ->
+                                    cluster.metadata.member(replica.broker()).rack())
+                            .distinct())
                     .as("the racks of %s", group.title())
                     .hasSize(Math.min(racks, replicas.size()));
         }
