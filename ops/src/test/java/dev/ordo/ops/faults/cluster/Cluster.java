@@ -28,7 +28,7 @@ public final class Cluster implements AutoCloseable {
 
     private static final List<String> SETTINGS = List.of("--segment-bytes=512KiB", "--scrub-interval=2s");
     /** Slow enough that a move lasts for faults to meet it. */
-    private static final String COPY_RATE = "--copy-rate=8MiB";
+    private static final String COPY_RATE = "--copy-rate=4MiB";
 
     private static final List<String> RACKS = List.of("a", "b", "c");
     /** These processes live for seconds, and would spend most of them in the optimizing compiler. */
