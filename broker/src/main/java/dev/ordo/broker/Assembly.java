@@ -25,6 +25,7 @@ import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.peer.Address;
 import dev.ordo.raft.peer.Formation;
 import dev.ordo.raft.peer.PeerNetwork;
+import dev.ordo.raft.peer.PeerPort;
 import dev.ordo.storage.DataDirectory;
 import dev.ordo.storage.log.ShardLog;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -53,6 +54,7 @@ final class Assembly {
     private final BrokerConfig config;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final DataDirectory directory;
+    private @Nullable Formation membership;
     private @Nullable RaftHost host;
     private volatile boolean stopping;
 
@@ -70,6 +72,7 @@ final class Assembly {
     void start(Runnable ready, Consumer<Throwable> failed) {
         int id = config.id();
         Formation formation = new Formation(directory, id, config.peers());
+        membership = formation;
         CompletableFuture<Void> warm = CompletableFuture.runAsync(() -> ShardLog.warmUp(directory.scratch()));
         own(() -> warm.exceptionally(firstAppendWillTell -> null).join());
         Vertx vertx = Vertx.vertx(new VertxOptions()
@@ -77,6 +80,7 @@ final class Assembly {
                 // The default of 2 s warns of mere class loading, when several brokers start on a small machine.
                 .setMaxEventLoopExecuteTime(TimeUnit.SECONDS.toNanos(10))
                 .setWarningExceptionTime(TimeUnit.SECONDS.toNanos(30))
+                .setAddressResolverOptions(PeerNetwork.resolverOptions())
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         own(() -> vertx.close().await());
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -123,11 +127,18 @@ final class Assembly {
         FrontEndOptions options = new FrontEndOptions(
                 id, http.socketHost(), http.port(), EVENT_LOOPS, config.hostNames(), config.corsOrigins());
         own(bound("--listen", http, FrontEnd.start(vertx, options, logs, topics, health, registry)));
-        bound("--peer-listen", config.peerListen(), network.start(config.peerListen(), EVENT_LOOPS));
+        PeerPort peerPort = new PeerPort(config.peerListen(), config.peerAdvertise(), VERSION, null);
+        bound("--peer-listen", config.peerListen(), network.start(peerPort, EVENT_LOOPS));
 
+        caretaker.ready().thenRun(directory::dropRestored);
         caretaker.ready().thenRun(ready);
         formation.refused().thenAccept(failed);
         formation.admitted().thenAccept(caretaker::start);
+    }
+
+    /** Whether the others are a majority without this broker. */
+    boolean canBeRefilled() {
+        return membership != null && membership.canBeRefilled();
     }
 
     /** Lets other brokers take the lead while this one still answers, so that clients wait for no election. */

@@ -92,7 +92,7 @@ public final class Broker implements AutoCloseable {
 
     /** Takes the parts down, and starts new ones if peers can mend what went wrong. Otherwise it throws the cause. */
     private void recover(Assembly parts, RuntimeException cause) {
-        boolean refill = cause instanceof RefillNeededException && canBeRefilled();
+        boolean refill = cause instanceof RefillNeededException && parts.canBeRefilled();
         try {
             if (refill) {
                 LOG.warn("This broker sets its data aside, to be refilled by its peers: {}", cause.getMessage());
@@ -108,15 +108,10 @@ public final class Broker implements AutoCloseable {
         assemble();
     }
 
-    /** The others must be a majority without this one. */
-    private boolean canBeRefilled() {
-        return config.peers().size() >= 3;
-    }
-
     private RuntimeException explained(RuntimeException cause) {
         if (cause instanceof RefillNeededException) {
             return new StartupException(
-                    "Cannot use %s: %s, and there are too few peers to refill it. Restore a backup, or save its records with `ordo storage dump`."
+                    "Cannot use %s: %s, and there are too few peers to refill it. Form a new cluster from it and any backup with `ordo storage recover`."
                             .formatted(config.data(), cause.getMessage()),
                     cause);
         }

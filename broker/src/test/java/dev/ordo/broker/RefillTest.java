@@ -121,7 +121,7 @@ class RefillTest {
 
         assertThatThrownBy(() -> cluster.start(1))
                 .isInstanceOf(StartupException.class)
-                .hasMessageContainingAll("journal is damaged", "Restore a backup");
+                .hasMessageContainingAll("journal is damaged", "ordo storage recover");
         assertThat(cluster.directory(1).toFile().list()).noneMatch(name -> name.startsWith("set-aside"));
     }
 

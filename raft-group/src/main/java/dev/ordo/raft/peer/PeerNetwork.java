@@ -72,10 +72,6 @@ public final class PeerNetwork implements AutoCloseable {
                 .setQueryTimeout(2_000);
     }
 
-    public CompletableFuture<Void> start(Address address, int eventLoops) {
-        return start(new PeerPort(address, null, "development", null), eventLoops);
-    }
-
     /** Listens on that many event loops, then starts dialling. Fails with the bind error. */
     public CompletableFuture<Void> start(PeerPort port, int eventLoops) {
         Doorkeeper doorkeeper = new Doorkeeper(formation, port, links, refusals, applicants);
