@@ -45,5 +45,10 @@
       <artifactId>netty-pkitesting</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
