@@ -6,6 +6,7 @@ import dev.ordo.broker.cluster.LocalReplicas;
 import dev.ordo.broker.meters.Buckets;
 import dev.ordo.broker.meters.ClusterMeters;
 import dev.ordo.broker.meters.JvmMeters;
+import dev.ordo.broker.meters.PeerMeters;
 import dev.ordo.broker.meters.RaftEntries;
 import dev.ordo.raft.DamagedPart;
 import dev.ordo.raft.GroupSpec;
@@ -120,6 +121,7 @@ final class BrokerMeters implements RaftHost.Events {
 
     void watch(BrokerConfig config, String version, PeerNetwork network, Census census, Health health) {
         ClusterMeters.register(health, registry);
+        PeerMeters.register(network.traffic(), registry);
         Gauge.builder("ordo.broker.info", () -> 1)
                 .description("Which broker this is")
                 .tags("broker", Integer.toString(config.id()), "rack", config.rack(), "version", version)

@@ -61,6 +61,8 @@ class MonitoringTest {
             assertThat(metric(2, "ordo_append_latency_seconds_bucket{le=\"+Inf\"}"))
                     .isEqualTo(1);
             assertThat(metric(2, "ordo_client_bytes_total{direction=\"sent\"}")).isPositive();
+            assertThat(metric(2, "ordo_peer_messages_total{direction=\"sent\"}"))
+                    .isPositive();
             assertThat(cluster.ids()).anyMatch(id -> metric(id, "ordo_raft_entries_total{kind=\"shard\"}") > 0);
             assertThat(cluster.ids()).anyMatch(id -> metric(id, "ordo_raft_entries_total{kind=\"metadata\"}") > 0);
 
