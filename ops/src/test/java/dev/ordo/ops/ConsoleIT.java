@@ -14,6 +14,7 @@ import dev.ordo.client.TopicSpec;
 import dev.ordo.protocol.Ordering;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -199,7 +200,9 @@ class ConsoleIT {
 
         tab.shows(VALUES, " 9007199254740993 ", " 9007199254740993 ", "null");
         try (Reader reader = topic.read(From.earliest())) {
-            assertThat(reader.untilTail())
+            List<Entry> stored = new ArrayList<>();
+            reader.untilTail().forEach(stored::add);
+            assertThat(stored)
                     .allSatisfy(entry -> {
                         assertThat(entry.keyAsString()).isEqualTo("ключ");
                         assertThat(entry.headers().get(0).value()).isEqualTo("a=b".getBytes(UTF_8));
