@@ -36,6 +36,7 @@ public final class RaftGroup<R> {
     private volatile List<OffsetRange> lostRanges = List.of();
     private volatile Runnable leadLost = () -> {};
     private volatile boolean leading;
+    private volatile boolean everLed;
     private volatile @Nullable ReplicaId leader;
 
     RaftGroup(
@@ -146,6 +147,11 @@ public final class RaftGroup<R> {
         return latest.arriving().contains(spec.self()) || latest.leaving().contains(spec.self());
     }
 
+    /** Whether {@link #leader} is worth asking. A replica that has just opened hears of it only with the next heartbeat. */
+    public boolean isInformed() {
+        return (everLed && !isInTransit()) || isLeader();
+    }
+
     /** Whether the lineup that this replica has heard of gives it a vote. It may wait for an election's fsync. */
     public boolean hasVote() {
         return node.getCurrentConf().contains(spec.self().peerId());
@@ -243,6 +249,9 @@ public final class RaftGroup<R> {
 
     void sawLeader(@Nullable ReplicaId replica) {
         leader = replica;
+        if (replica != null) {
+            everLed = true;
+        }
         if (isCutOff()) {
             proposals.forEach(proposal -> proposal.completeExceptionally(cutOff()));
             leadLost.run();

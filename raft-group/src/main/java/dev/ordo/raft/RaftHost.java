@@ -22,7 +22,7 @@ import io.vertx.core.internal.VertxInternal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -253,9 +253,9 @@ public final class RaftHost implements AutoCloseable {
         copies.mending.limitTo(mending);
     }
 
-    /** Asks a replica on any broker. Empty if it is closed, or does not answer within half a second. Never blocks. */
-    public CompletableFuture<Optional<Standing>> standingOf(ReplicaId replica) {
-        return standings.of(replica);
+    /** Asks replicas on any broker. Leaves out those that are closed, or do not answer within half a second. Never blocks. */
+    public CompletableFuture<Map<ReplicaId, Standing>> standingsOf(List<ReplicaId> replicas) {
+        return standings.of(replicas);
     }
 
     /** Gives every lead to another broker that can take it, and waits for that, for a few seconds at most. */

@@ -4,8 +4,11 @@ import dev.ordo.raft.peer.Payload;
 import dev.ordo.raft.peer.PeerNetwork;
 import dev.ordo.raft.peer.Service;
 import io.netty.buffer.ByteBuf;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Both ends of "how complete is your replica?". */
@@ -22,7 +25,16 @@ final class Standings {
         this.groups = groups;
     }
 
-    CompletableFuture<Optional<Standing>> of(ReplicaId replica) {
+    CompletableFuture<Map<ReplicaId, Standing>> of(List<ReplicaId> replicas) {
+        Map<ReplicaId, Standing> answered = new ConcurrentHashMap<>();
+        CompletableFuture<?>[] answers = replicas.stream()
+                .map(replica ->
+                        ask(replica).thenAccept(answer -> answer.ifPresent(found -> answered.put(replica, found))))
+                .toArray(CompletableFuture[]::new);
+        return CompletableFuture.allOf(answers).thenApply(all -> answered);
+    }
+
+    private CompletableFuture<Optional<Standing>> ask(ReplicaId replica) {
         Payload request = out -> out.writeByte(RangeCopies.STANDING_REQUEST).writeInt(replica.number());
         return replica.broker() == brokerId
                 ? here(replica.number())

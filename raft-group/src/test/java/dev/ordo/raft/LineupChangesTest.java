@@ -2,7 +2,10 @@ package dev.ordo.raft;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ordo.storage.log.DamagedRangeException;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -67,6 +70,26 @@ class LineupChangesTest extends ThreeHosts {
         assertAllHoldWhatWasAcknowledged();
     }
 
+    @Test
+    void damageIsRepairedFromAReplicaThatHasAlreadyLostItsVote() throws IOException {
+        startWith(40);
+        freeJournal(1);
+        Lineup alone = Lineup.ofVoters(VOTERS.subList(0, 1));
+        reach(alone);
+        replicas.get(1).aimFor(new Aim(alone, List.of(), VOTERS.subList(1, 2)));
+        stop(2);
+        stop(3);
+
+        rot(1, 5);
+        replicas.get(1).log().keepRecent(false);
+        assertThatThrownBy(() -> TestHost.lines(replicas.get(1))).isInstanceOf(DamagedRangeException.class);
+        until(() -> standingOf(VOTERS.get(0)).awaitsRepair());
+
+        start(2);
+        until(() -> !standingOf(VOTERS.get(0)).awaitsRepair());
+        assertThat(TestHost.lines(replicas.get(1))).isEqualTo(acknowledged);
+    }
+
     private void reach(Lineup lineup) {
         until(() -> step(lineup));
     }
@@ -78,11 +101,10 @@ class LineupChangesTest extends ThreeHosts {
     }
 
     private long copiedToNewcomer() {
-        return hosts.get(1)
-                .raft
-                .standingOf(NEWCOMER)
-                .join()
-                .map(Standing::nextOffset)
-                .orElse(0L);
+        return standingOf(NEWCOMER).nextOffset();
+    }
+
+    private Standing standingOf(ReplicaId replica) {
+        return hosts.get(1).raft.standingsOf(List.of(replica)).join().getOrDefault(replica, new Standing(0, 0, false));
     }
 }

@@ -4,16 +4,15 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ordo.broker.core.Replica;
 import dev.ordo.broker.metadata.Change;
-import dev.ordo.broker.metadata.Member;
 import dev.ordo.broker.metadata.Metadata;
 import dev.ordo.broker.metadata.MetadataGroup;
 import dev.ordo.broker.metadata.PlacedGroup;
+import dev.ordo.broker.metadata.Safety;
 import dev.ordo.broker.metadata.Shard;
 import dev.ordo.protocol.LogId;
 import dev.ordo.raft.Lineup;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
-import dev.ordo.raft.ReplicaId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -78,23 +77,7 @@ final class Lineups {
                         .isPresent());
     }
 
-    /** A replica that leaves may have the only good copy of a range. It stays until the others need nothing of it. */
     private CompletableFuture<Boolean> canLetGo(Shard shard, Metadata known) {
-        if (shard.leavers().stream().noneMatch(leaver -> canSupply(leaver, known))) {
-            return completedFuture(true);
-        }
-        return shard.wanted().stream()
-                .map(replica -> host.standingOf(replica)
-                        .thenApply(standing ->
-                                standing.map(found -> !found.awaitsRepair()).orElseGet(() -> shard.keeps(replica))))
-                .reduce(completedFuture(true), (all, one) -> all.thenCombine(one, Boolean::logicalAnd));
-    }
-
-    /** Decommissioning a broker that is down gives up what it holds. */
-    private boolean canSupply(ReplicaId leaver, Metadata known) {
-        Member member = known.member(leaver.broker());
-        return member != null
-                && known.exists(leaver)
-                && (isUp.test(member.id()) || member.state() != Member.State.DECOMMISSIONING);
+        return host.standingsOf(shard.wanted()).thenApply(standings -> Safety.canLetGo(known, shard, isUp, standings));
     }
 }

@@ -60,14 +60,11 @@ public final class LocalReplicas {
         return open.get(log);
     }
 
-    /** The replica to ask who leads. Null too if a move is bringing it in or taking it away, unless it leads itself. */
+    /** The replica to ask who leads. Null too if it has only just opened, or is in a move. */
     @Nullable
     Replica informed(LogId log) {
         Replica replica = open.get(log);
-        return replica == null
-                        || (replica.group().isInTransit() && !replica.group().isLeader())
-                ? null
-                : replica;
+        return replica != null && replica.group().isInformed() ? replica : null;
     }
 
     public Stream<Coordinator> coordinators() {

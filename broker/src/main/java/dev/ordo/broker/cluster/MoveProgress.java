@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +41,10 @@ final class MoveProgress {
     /** It plans on the caller's thread. */
     CompletableFuture<RebalanceStatus> status(Metadata known, boolean confirmed, Liveness liveness, long copyRate) {
         Outlook outlook = outlook(known, liveness);
-        Map<ReplicaId, Standing> standings = new ConcurrentHashMap<>();
-        CompletableFuture<?>[] answers = outlook.underWay().stream()
+        List<ReplicaId> involved = outlook.underWay().stream()
                 .flatMap(group -> group.shard().holders().stream())
-                .map(replica -> host.standingOf(replica)
-                        .thenAccept(answer -> answer.ifPresent(standing -> standings.put(replica, standing))))
-                .toArray(CompletableFuture[]::new);
-        return CompletableFuture.allOf(answers).thenApply(all -> status(outlook, confirmed, standings, copyRate));
+                .toList();
+        return host.standingsOf(involved).thenApply(standings -> status(outlook, confirmed, standings, copyRate));
     }
 
     private Outlook outlook(Metadata known, Liveness liveness) {

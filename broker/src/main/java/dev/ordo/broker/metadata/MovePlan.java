@@ -126,16 +126,19 @@ public final class MovePlan {
                 && brokers.stream().allMatch(broker -> liveness.isUp(broker) || draft.isSettledOn(broker));
     }
 
-    /** Of the groups that can move at all. The metadata and each coordinator are spread apart from any shards. */
+    /** Of the groups that can move at all, which are none before the cluster has formed. The metadata and each coordinator are spread apart from any shards. */
     private List<Draft> drafts() {
         Tally all = new Tally();
         Map<UUID, Tally> byTopic = new HashMap<>();
         List<Draft> drafts = new ArrayList<>();
         for (PlacedGroup group : cluster.groups()) {
             Topic topic = group.topic();
+            if (cluster.isLost(group.shard())) {
+                continue;
+            }
             if (topic == null) {
                 drafts.add(new Draft(group, new Tally(), new Tally()));
-            } else if (!topic.deleting() && !cluster.isLost(group.shard())) {
+            } else if (!topic.deleting()) {
                 Tally inTopic = group.log().shard() == LogId.COORDINATOR
                         ? new Tally()
                         : byTopic.computeIfAbsent(topic.id(), id -> new Tally());

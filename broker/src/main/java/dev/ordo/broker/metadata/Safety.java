@@ -3,11 +3,14 @@ package dev.ordo.broker.metadata;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.ProblemException;
 import dev.ordo.raft.ReplicaId;
+import dev.ordo.raft.Standing;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The checks that refuse an operator's request, with {@code unsafe_operation} and the reason. */
+/** What would cost a quorum, or records. An operator's request is refused with {@code unsafe_operation} and the reason. */
 public final class Safety {
     private Safety() {}
 
@@ -22,7 +25,7 @@ public final class Safety {
                 .noneMatch(other -> other.id() != broker && other.state() == Member.State.ACTIVE)) {
             throw unsafe("no other broker could take the lead from broker %d; add one, or undrain one", broker);
         }
-        Predicate<ReplicaId> counts = replica -> isSound.test(replica) && !isDrained(cluster, replica.broker());
+        Predicate<ReplicaId> counts = replica -> isSound.test(replica) && !isIn(Member.State.DRAINED, cluster, replica);
         for (PlacedGroup group : cluster.groups()) {
             List<ReplicaId> lineup = group.shard().replicas();
             List<ReplicaId> others = lineup.stream()
@@ -81,9 +84,27 @@ public final class Safety {
         }
     }
 
-    private static boolean isDrained(Metadata cluster, int broker) {
-        Member member = cluster.member(broker);
-        return member != null && member.state() == Member.State.DRAINED;
+    /**
+     * Whether the replicas that a move has replaced can be deleted. One of them may have the only good copy of a range, so they
+     * stay until the others need nothing of them. Decommissioning a broker that is down gives up what it holds.
+     *
+     * @param standings of the wanted replicas that answered
+     */
+    public static boolean canLetGo(
+            Metadata cluster, Shard shard, IntPredicate isUp, Map<ReplicaId, Standing> standings) {
+        boolean givenUp = shard.leavers().stream()
+                .allMatch(leaver -> !cluster.exists(leaver)
+                        || (!isUp.test(leaver.broker()) && isIn(Member.State.DECOMMISSIONING, cluster, leaver)));
+        return givenUp
+                || shard.wanted().stream().allMatch(replica -> {
+                    Standing standing = standings.get(replica);
+                    return standing == null ? shard.keeps(replica) : !standing.awaitsRepair();
+                });
+    }
+
+    private static boolean isIn(Member.State state, Metadata cluster, ReplicaId replica) {
+        Member member = cluster.member(replica.broker());
+        return member != null && member.state() == state;
     }
 
     private static String subject(List<ReplicaId> replicas) {

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ordo.protocol.RebalanceRequest;
 import dev.ordo.raft.ReplicaId;
+import dev.ordo.raft.Standing;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +28,14 @@ class MovePlanTest {
         assertThat(cluster.leadersOf("t")).containsOnly(shards / after);
         assertThat(cluster.replicasCopied).isEqualTo(copies);
         assertThat(cluster.metadata.rebalancing().asked()).isFalse();
+    }
+
+    @Test
+    void aClusterThatHasNotFormedHasNothingToMove() {
+        MovePlan plan = ModelCluster.of(0).plan();
+
+        assertThat(plan.pending()).isZero();
+        assertThat(plan.isStill()).isTrue();
     }
 
     @Test
@@ -132,6 +143,31 @@ class MovePlanTest {
         assertThat(cluster.metadata.placementOf(first.log()).holders())
                 .hasSize(2)
                 .doesNotContain(target);
+    }
+
+    @Test
+    void anOldReplicaStaysWhileAnotherMayNeedItsRecords() {
+        ModelCluster cluster = ModelCluster.of(4);
+        cluster.create("t", 1, 3);
+        cluster.apply(cluster.decommissioning(3));
+        cluster.apply(cluster.plan().next().orElseThrow());
+        Shard shard = cluster.metadata.live("t").shards().get(0);
+        ReplicaId newcomer = shard.newcomers().get(0);
+        ReplicaId stayer = shard.replicas().get(0);
+        Standing whole = new Standing(0, 9, false);
+        Standing damaged = new Standing(0, 9, true);
+        Predicate<Map<ReplicaId, Standing>> letsGo =
+                standings -> Safety.canLetGo(cluster.metadata, shard, cluster.liveness()::isUp, standings);
+
+        assertThat(letsGo)
+                .accepts(Map.of(newcomer, whole))
+                .rejects(Map.of(stayer, whole))
+                .rejects(Map.of(newcomer, damaged))
+                .rejects(Map.of(newcomer, whole, stayer, damaged));
+        cluster.down.add(3);
+        assertThat(letsGo).accepts(Map.of(newcomer, damaged));
+        cluster.apply(cluster.setting(3, Member.State.ACTIVE));
+        assertThat(letsGo).rejects(Map.of(newcomer, damaged));
     }
 
     @Test
