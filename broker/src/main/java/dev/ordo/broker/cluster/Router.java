@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,9 @@ public final class Router implements Logs {
     private final LocalReplicas replicas;
     private final Forwarding forwarding;
     private final FirstGroups firstGroups;
+    /** False for this broker: a replica here that knew the leader would have been asked. */
+    private final IntPredicate isPeerUp;
+
     private final Map<LogId, Guess> guesses = new ConcurrentHashMap<>();
 
     public Router(int brokerId, MetadataGroup metadata, LocalReplicas replicas, PeerNetwork network) {
@@ -48,6 +53,7 @@ public final class Router implements Logs {
         this.metadata = metadata;
         this.replicas = replicas;
         forwarding = new Forwarding(replicas, network);
+        isPeerUp = network::isUp;
         firstGroups = new FirstGroups(metadata, broker -> broker == brokerId || network.isUp(broker));
         metadata.watch(() -> guesses.keySet().removeIf(log -> metadata.known().topic(log.topicId()) == null));
     }
@@ -111,8 +117,11 @@ public final class Router implements Logs {
 
     private CompletableFuture<Message.Reply> forwardToGuess(List<ReplicaId> members, Message.LogRequest request) {
         int guessed = guesses.getOrDefault(request.log(), Guess.PREFERRED).rank() % members.size();
-        // A replica here that is still being filled knows no leader.
-        int rank = members.get(guessed).broker() == brokerId ? (guessed + 1) % members.size() : guessed;
+        int rank = IntStream.range(guessed, guessed + members.size())
+                .map(next -> next % members.size())
+                .filter(next -> isPeerUp.test(members.get(next).broker()))
+                .findFirst()
+                .orElse(guessed);
         CompletableFuture<Message.Reply> answer =
                 forwarding.send(members.get(rank).broker(), request);
         answer.thenAccept(reply -> {
