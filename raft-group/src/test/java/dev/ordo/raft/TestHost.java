@@ -30,6 +30,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class TestHost implements RaftHost.Events, AutoCloseable {
     private static final byte TRIM = -1;
 
+    public final int id;
     public final Formation formation;
     public final PeerNetwork network;
     final RaftHost raft;
@@ -47,6 +48,7 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
     }
 
     public TestHost(Path data, int id, PeerPort port, List<Address> peers, AddressResolverOptions resolver) {
+        this.id = id;
         directory = DataDirectory.open(data);
         try {
             formation = new Formation(directory, id, peers);

@@ -5,6 +5,7 @@ import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProvider;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateException;
@@ -43,14 +44,16 @@ public final class PeerTls {
     private static final Integer DNS_NAME = 2;
 
     private final X509TrustManager publicAuthorities;
+    private final SslProvider engine;
     private volatile Contexts contexts;
 
-    /** Reads the JVM's list of public authorities from the disk. */
+    /** Uses BoringSSL where that loads. It reads the JVM's list of public authorities from the disk. */
     public PeerTls(KeyManagerFactory own, TrustManagerFactory authorities) {
-        this(own, authorities, authoritiesOfJvm());
+        this(own, authorities, authoritiesOfJvm(), SslContext.defaultServerProvider());
     }
 
-    PeerTls(KeyManagerFactory own, TrustManagerFactory authorities, TrustManagerFactory publicAuthorities) {
+    PeerTls(KeyManagerFactory own, TrustManagerFactory authorities, TrustManagerFactory publicAuthorities, SslProvider engine) {
+        this.engine = engine;
         this.publicAuthorities = (X509TrustManager) publicAuthorities.getTrustManagers()[0];
         contexts = contexts(own, authorities);
     }
@@ -104,19 +107,19 @@ public final class PeerTls {
         return names != null && names.contains(List.of(DNS_NAME, PEER_NAME));
     }
 
-    private static Contexts contexts(KeyManagerFactory own, TrustManagerFactory authorities) {
+    private Contexts contexts(KeyManagerFactory own, TrustManagerFactory authorities) {
         try {
             return new Contexts(
                     SslContextBuilder.forClient()
                             .keyManager(own)
                             .trustManager(authorities)
                             .endpointIdentificationAlgorithm(null)
-                            .protocols(PROTOCOL)
+                            .protocols(PROTOCOL).sslProvider(engine)
                             .build(),
                     SslContextBuilder.forServer(own)
                             .trustManager(authorities)
                             .clientAuth(ClientAuth.REQUIRE)
-                            .protocols(PROTOCOL)
+                            .protocols(PROTOCOL).sslProvider(engine)
                             .build());
         } catch (SSLException e) {
             throw new IllegalArgumentException("The certificate cannot serve the peer port: " + e.getMessage(), e);

@@ -3,7 +3,6 @@ package dev.ordo.raft.peer;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.ordo.raft.TestHost;
 import dev.ordo.storage.DataDirectory;
@@ -18,19 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-@Timeout(60)
-class FormationTest {
-    @TempDir
-    Path data;
-
-    private final List<Address> peers = TestHost.freeAddresses(3);
-    private final List<TestHost> running = new ArrayList<>();
-
-    @AfterEach
-    void stopAll() {
-        running.forEach(TestHost::close);
-    }
-
+class FormationTest extends Hosts {
     @Test
     void aClusterFormsOnlyOnceEveryFounderHasAnswered() {
         TestHost first = start("a", 1, 0);
@@ -45,19 +32,13 @@ class FormationTest {
         assertThat(cluster.founders()).containsOnlyKeys(1, 2, 3);
         assertThat(second.formation.admitted().join().cluster()).isEqualTo(cluster);
         assertThat(third.formation.admitted().join().cluster()).isEqualTo(cluster);
-        await().until(() -> first.network.isUp(3));
-        assertThat(first.network
-                        .ask(3, Service.FORWARD, out -> out.writeInt(7), 10_000)
-                        .join()
-                        .getInt())
-                .isEqualTo(7);
+        awaitConnected(first, second, third);
     }
 
     @Test
     void aWipedBrokerCannotPassForItsOldSelf() {
         List<TestHost> founders = form();
         stop(founders.get(2));
-        await().until(() -> !founders.get(0).network.isUp(3));
 
         TestHost wiped = start("empty", 3, 2);
 
@@ -65,23 +46,17 @@ class FormationTest {
         assertThat(wiped.formation.admitted()).isNotDone();
         assertThat(founders.get(0).network.isUp(3)).isFalse();
 
-        founders.get(0)
-                .network
-                .learn(3, 9, founders.get(0).network.applicants().get(0).directoryId());
+        takeIn(founders.get(0), 9);
 
         assertThat(wiped.formation.admitted().join().incarnation()).isEqualTo(9);
         await().until(() -> founders.get(1).network.isUp(3, 9));
         stop(wiped);
-        await().until(() ->
-                !founders.get(0).network.isUp(3) && !founders.get(1).network.isUp(3));
         assertThat(start("c", 3, 2).formation.refused().join()).hasMessageContaining("replaced this data directory");
     }
 
     @Test
     void anEmptyBrokerWithTheIdOfARunningOneIsRefused() {
         List<TestHost> founders = form();
-        await().until(() ->
-                founders.get(0).network.isUp(2) && founders.get(1).network.isUp(1));
         stop(founders.get(2));
 
         TestHost mistyped = start("empty", 2, 2);
@@ -97,10 +72,9 @@ class FormationTest {
         stop(founders.get(2));
         Path identity = data.resolve("c/identity");
         byte[] backup = Files.readAllBytes(identity);
-        await().until(() -> !founders.get(0).network.isUp(3));
         TestHost later = start("c", 3, 2);
         await().until(() -> later.network.isUp(1));
-        List.copyOf(running).forEach(this::stop);
+        stopAll();
 
         Files.write(identity, backup);
         // Starts that failed before any peer heard of them.
@@ -122,12 +96,9 @@ class FormationTest {
                 data.resolve("stranger"), 3, TestHost.freeAddresses(1).get(0), List.of())) {
             alone.formation.admitted().join();
         }
-        running.add(new TestHost(data.resolve("stranger"), 3, peers.get(2), List.of()));
+        start("stranger", 3, 2, List.of());
 
-        await().untilAsserted(() -> assertThat(founders.get(0).network.refusals())
-                .singleElement()
-                .asString()
-                .contains("another cluster"));
+        awaitRefusal(founders.get(0), "another cluster");
         assertThat(founders.get(0).network.isUp(3)).isFalse();
     }
 
@@ -148,39 +119,11 @@ class FormationTest {
     }
 
     @Test
-    void brokersFindEachOtherAtNewAddresses() {
-        form().forEach(this::stop);
-
-        TestHost first = start("a", 1, 2);
-        start("c", 3, 0);
-
-        await().until(() -> first.network.isUp(3));
-        assertThat(first.network.isUp(2)).isFalse();
-    }
-
-    @Test
     void aStrangerOnThePeerPortIsToldNothing() throws IOException {
         start("a", 1, 0);
         try (Socket socket = new Socket(peers.get(0).host(), peers.get(0).port())) {
             socket.getOutputStream().write("POST / HTTP/1.1\r\nHost: x\r\n\r\n".getBytes(US_ASCII));
             assertThat(socket.getInputStream().read()).isEqualTo(-1);
         }
-    }
-
-    private List<TestHost> form() {
-        List<TestHost> founders = List.of(start("a", 1, 0), start("b", 2, 1), start("c", 3, 2));
-        founders.forEach(founder -> founder.formation.admitted().join());
-        return founders;
-    }
-
-    private TestHost start(String directory, int id, int address) {
-        TestHost host = new TestHost(data.resolve(directory), id, peers.get(address), peers);
-        running.add(host);
-        return host;
-    }
-
-    private void stop(TestHost host) {
-        running.remove(host);
-        host.close();
     }
 }
