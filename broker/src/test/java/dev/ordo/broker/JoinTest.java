@@ -56,6 +56,7 @@ class JoinTest {
         cluster.stop(1);
         append();
         cluster.wipe(1);
+        cluster.configure(1, settings -> settings.peers(List.of(cluster.peerAddress(3))));
         cluster.start(1);
         awaitHealth();
 

@@ -31,6 +31,7 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
     private static final byte TRIM = -1;
 
     public final int id;
+    public final DataDirectory directory;
     public final Formation formation;
     public final PeerNetwork network;
     final RaftHost raft;
@@ -40,7 +41,6 @@ public final class TestHost implements RaftHost.Events, AutoCloseable {
     final List<DamagedPart> repaired = new CopyOnWriteArrayList<>();
     volatile Runnable whileCopying = () -> {};
     volatile Runnable whileRestoring = () -> {};
-    private final DataDirectory directory;
     private final Vertx vertx;
 
     public TestHost(Path data, int id, Address address, List<Address> peers) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Diallers {
     /** Opens a connection, which is a probe if it has no service. The future completes, normally, when it is over. */
     interface Dial {
-        CompletableFuture<Outcome> dial(Address address, @Nullable Service service);
+        CompletableFuture<Outcome> dial(Address address, int brokerId, @Nullable Service service);
     }
 
     private static final long AFTER_OBSTACLE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -72,7 +72,7 @@ final class Diallers {
 
         void probe() {
             probing = true;
-            dial.dial(address, null).thenAccept(this::probed);
+            dial.dial(address, brokerId, null).thenAccept(this::probed);
         }
 
         private void probed(Outcome outcome) {
@@ -95,7 +95,7 @@ final class Diallers {
 
         private void connect(Service service) {
             if (connected.add(service)) {
-                dial.dial(address, service).thenRun(() -> {
+                dial.dial(address, brokerId, service).thenRun(() -> {
                     synchronized (Diallers.this) {
                         connected.remove(service);
                     }

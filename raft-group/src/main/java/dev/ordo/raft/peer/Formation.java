@@ -167,7 +167,7 @@ public final class Formation {
 
     synchronized void unreachable(Address address) {
         idInUseSinceNanos.remove(address);
-        tried.add(address);
+        tried(address);
     }
 
     /** The broker there speaks no protocol version that this one does. A member goes on with the others. */
@@ -204,7 +204,7 @@ public final class Formation {
                 case OTHER_CLUSTER, ID_IN_USE -> {}
             }
         }
-        tried.add(address);
+        tried(address);
         reconsider();
     }
 
@@ -242,6 +242,12 @@ public final class Formation {
         }
     }
 
+    private void tried(Address address) {
+        if (!vetted.isDone()) {
+            tried.add(address);
+        }
+    }
+
     private Optional<ClusterIdentity> foundedAlone() {
         long patience = dialled ? GREETED_WITHIN_NANOS : DIALLED_WITHIN_NANOS;
         return sought || System.nanoTime() - listeningSinceNanos < patience
@@ -250,16 +256,20 @@ public final class Formation {
     }
 
     private void applied(Greeting own, Greeting answer) {
-        if (application != null || decided.isDone() || own.address() == null) {
+        Address address = own.address();
+        if (application != null || decided.isDone() || address == null) {
             return;
         }
+        String place = address.isWildcard()
+                ? "port %d of the host that it calls from".formatted(address.port())
+                : address.toString();
         application =
                 "Broker %d waits to be taken in. That needs a quorum of the metadata, and the others must reach it at %s (--peer-advertise)"
-                        .formatted(brokerId, own.address());
+                        .formatted(brokerId, place);
         Contact earlier = answer.contacts().get(brokerId);
         if (earlier == null && own.cluster() == null) {
             LOG.info(application);
-        } else if (earlier == null || own.cluster() != null || earlier.address().equals(own.address())) {
+        } else if (earlier == null || own.cluster() != null || earlier.address().equals(address)) {
             LOG.info("Broker {} has none of its data, and will rejoin as a new incarnation", brokerId);
         } else {
             LOG.warn(

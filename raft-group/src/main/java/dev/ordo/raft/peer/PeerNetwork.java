@@ -13,9 +13,9 @@ import io.vertx.core.internal.VertxInternal;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.NetServer;
+import io.vertx.core.net.NetSocket;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +48,7 @@ public final class PeerNetwork implements AutoCloseable {
     private final Vertx vertx;
     private final Formation formation;
     private final NetClient client;
+    private final List<Context> loops = new CopyOnWriteArrayList<>();
     private final List<NetServer> servers = new CopyOnWriteArrayList<>();
     private final Map<Service, Handler> handlers = new ConcurrentHashMap<>();
     private final Links links = new Links();
@@ -76,24 +78,19 @@ public final class PeerNetwork implements AutoCloseable {
     public CompletableFuture<Void> start(PeerPort port, int eventLoops) {
         Doorkeeper doorkeeper = new Doorkeeper(formation, port, links, refusals, applicants);
         Connection.Shared shared = new Connection.Shared(doorkeeper, links, traffic, port.tls());
-        List<Future<NetServer>> listening = new ArrayList<>();
-        for (int i = 0; i < eventLoops; i++) {
-            Promise<NetServer> bound = Promise.promise();
-            listening.add(bound.future());
-            newContext().runOnContext(unused -> {
-                NetServer server = vertx.createNetServer().connectHandler(socket -> {
-                    formation.dialled();
-                    new Connection.Accepted(socket, shared, this::handlerOf).open();
-                });
-                servers.add(server);
-                server.listen(port.listen().port(), port.listen().socketHost()).onComplete(bound);
-            });
-        }
+        Stream.generate(((VertxInternal) vertx)::createEventLoopContext)
+                .limit(eventLoops)
+                .forEach(loops::add);
+        List<Future<NetServer>> listening =
+                loops.stream().map(loop -> listen(loop, port.listen(), shared)).toList();
         return Future.all(listening).toCompletionStage().toCompletableFuture().thenRun(() -> {
             formation.begin();
             Diallers diallers =
-                    new Diallers((address, service) -> dial(shared, address, service), doorkeeper::unreachable);
-            newContext().runOnContext(unused -> keepDialling(diallers));
+                    new Diallers((address, brokerId, service) -> dial(shared, address, brokerId, service), address -> {
+                        unresolved.remove(address);
+                        doorkeeper.unreachable(address);
+                    });
+            loops.get(0).runOnContext(unused -> keepDialling(diallers));
         });
     }
 
@@ -185,8 +182,17 @@ public final class PeerNetwork implements AutoCloseable {
         return handlers.getOrDefault(service, (body, reply) -> {});
     }
 
-    private Context newContext() {
-        return ((VertxInternal) vertx).createEventLoopContext();
+    private Future<NetServer> listen(Context loop, Address address, Connection.Shared shared) {
+        Promise<NetServer> bound = Promise.promise();
+        loop.runOnContext(unused -> {
+            NetServer server = vertx.createNetServer().connectHandler(socket -> {
+                formation.dialled();
+                new Connection.Accepted(socket, shared, this::handlerOf).open();
+            });
+            servers.add(server);
+            server.listen(address.port(), address.socketHost()).onComplete(bound);
+        });
+        return bound.future();
     }
 
     private void keepDialling(Diallers diallers) {
@@ -197,23 +203,27 @@ public final class PeerNetwork implements AutoCloseable {
         }
     }
 
-    /** Each on the next event loop, so that the connections spread over all. */
-    private CompletableFuture<Outcome> dial(Connection.Shared shared, Address address, @Nullable Service service) {
+    @SuppressWarnings("EnumOrdinal")
+    private CompletableFuture<Outcome> dial(
+            Connection.Shared shared, Address address, int brokerId, @Nullable Service service) {
+        // The entries to different followers go out on different loops.
+        Context loop = loops.get(Math.floorMod(brokerId + (service == null ? 0 : service.ordinal()), loops.size()));
         CompletableFuture<Outcome> ended = new CompletableFuture<>();
-        if (closed) {
-            return ended;
-        }
-        newContext().runOnContext(unused -> {
-            client.connect(address.port(), address.socketHost())
-                    .onSuccess(socket -> new Connection.Dialled(socket, shared, address, service)
-                            .open()
-                            .thenAccept(ended::complete))
-                    .onFailure(cause -> {
-                        shared.doorkeeper().unreachable(address);
-                        ended.complete(notConnected(address, cause));
-                    });
-        });
+        loop.runOnContext(unused -> connect(address)
+                .onSuccess(socket -> new Connection.Dialled(socket, shared, address, service)
+                        .open()
+                        .thenAccept(ended::complete))
+                .onFailure(cause -> {
+                    shared.doorkeeper().unreachable(address);
+                    ended.complete(notConnected(address, cause));
+                }));
         return ended;
+    }
+
+    /** The client throws once it is closed, which can happen at any moment. */
+    private Future<NetSocket> connect(Address address) {
+        return Future.future(connected ->
+                client.connect(address.port(), address.socketHost()).onComplete(connected));
     }
 
     private Outcome notConnected(Address address, Throwable cause) {

@@ -52,7 +52,11 @@ public final class PeerTls {
         this(own, authorities, authoritiesOfJvm(), SslContext.defaultServerProvider());
     }
 
-    PeerTls(KeyManagerFactory own, TrustManagerFactory authorities, TrustManagerFactory publicAuthorities, SslProvider engine) {
+    PeerTls(
+            KeyManagerFactory own,
+            TrustManagerFactory authorities,
+            TrustManagerFactory publicAuthorities,
+            SslProvider engine) {
         this.engine = engine;
         this.publicAuthorities = (X509TrustManager) publicAuthorities.getTrustManagers()[0];
         contexts = contexts(own, authorities);
@@ -114,12 +118,14 @@ public final class PeerTls {
                             .keyManager(own)
                             .trustManager(authorities)
                             .endpointIdentificationAlgorithm(null)
-                            .protocols(PROTOCOL).sslProvider(engine)
+                            .protocols(PROTOCOL)
+                            .sslProvider(engine)
                             .build(),
                     SslContextBuilder.forServer(own)
                             .trustManager(authorities)
                             .clientAuth(ClientAuth.REQUIRE)
-                            .protocols(PROTOCOL).sslProvider(engine)
+                            .protocols(PROTOCOL)
+                            .sslProvider(engine)
                             .build());
         } catch (SSLException e) {
             throw new IllegalArgumentException("The certificate cannot serve the peer port: " + e.getMessage(), e);

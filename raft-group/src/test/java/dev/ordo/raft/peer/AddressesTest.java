@@ -26,6 +26,7 @@ class AddressesTest extends Hosts {
     }
 
     @Test
+    @Tag("long")
     void allAddressesChangeAtOnceGivenOneOfTheNew() {
         form();
         stopAll();
@@ -36,6 +37,7 @@ class AddressesTest extends Hosts {
     }
 
     @Test
+    @Tag("long")
     void brokersTradeAddresses() {
         form();
         stopAll();
@@ -44,12 +46,13 @@ class AddressesTest extends Hosts {
     }
 
     @Test
+    @Tag("long")
     void aBrokerIsDialledAtTheAddressThatItAdvertises() {
         TestHost first = start("a", 1, 0, peers.subList(0, 1));
         Address named = new Address("localhost", addresses.get(1).port());
         TestHost second = start("b", 2, new PeerPort(addresses.get(1), named, "test", null), peers.subList(0, 1));
 
-        takeIn(first, 5);
+        takeIn(first, second, 5);
 
         awaitConnected(first, second);
         assertThat(first.network.addressOf(2)).contains(named);
@@ -76,9 +79,9 @@ class AddressesTest extends Hosts {
             await().until(() -> names.questions.get() > asked + 2);
             assertThat(first.network.applicants()).isEmpty();
 
-            names.answer = InetAddress.getByName("127.0.0.1");
+            names.answer = InetAddress.getLoopbackAddress();
 
-            takeIn(first, 5);
+            takeIn(first, second, 5);
             awaitConnected(first, second);
         }
     }

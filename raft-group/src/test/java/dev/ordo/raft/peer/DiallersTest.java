@@ -20,7 +20,7 @@ class DiallersTest {
     private final List<Link> links = new ArrayList<>();
     private final List<Address> dropped = new ArrayList<>();
     private final Diallers diallers = new Diallers(
-            (address, service) -> {
+            (address, brokerId, service) -> {
                 if (service == null) {
                     return CompletableFuture.completedFuture(BROKER_TWO);
                 }
@@ -35,14 +35,18 @@ class DiallersTest {
         diallers.tick(Set.of(NAME));
         diallers.tick(Set.of(NAME, NUMBER));
         diallers.tick(Set.of(NUMBER));
-        assertThat(links).hasSize(Service.values().length).allMatch(link -> link.address().equals(NAME));
+        assertThat(links)
+                .hasSize(Service.values().length)
+                .allMatch(link -> link.address().equals(NAME));
         assertThat(dropped).isEmpty();
 
         links.forEach(link -> link.ended().complete(BROKER_TWO));
         links.clear();
         diallers.tick(Set.of(NUMBER));
 
-        assertThat(links).hasSize(Service.values().length).allMatch(link -> link.address().equals(NUMBER));
+        assertThat(links)
+                .hasSize(Service.values().length)
+                .allMatch(link -> link.address().equals(NUMBER));
         assertThat(dropped).containsExactly(NAME);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ordo.raft.peer.PeerNetwork.Applicant;
 import dev.ordo.storage.DataDirectory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What broker 1, of the founders 1 and 2, makes of greetings. */
 class DoorkeeperTest {
     private static final Versions VERSIONS = Versions.of("test");
+    private static final PeerPort PORT = new PeerPort(new Address("one", 7500), null, VERSIONS, null);
     private static final Address HOME = new Address("home", 7500);
     private static final Address ELSEWHERE = new Address("elsewhere", 7500);
     private static final Life SECOND = new Life(UUID.randomUUID(), 1, 1, 21);
@@ -33,8 +35,7 @@ class DoorkeeperTest {
         cluster = ClusterIdentity.foundedBy(new TreeMap<>(Map.of(1, directory.directoryId(), 2, SECOND.directoryId())));
         directory.join(cluster.membership(1, 1));
         formation = new Formation(directory, 1, List.of());
-        PeerPort port = new PeerPort(new Address("one", 7500), null, VERSIONS, null);
-        doorkeeper = new Doorkeeper(formation, port, new Links(), new Refusals(), applicants);
+        doorkeeper = new Doorkeeper(formation, PORT, new Links(), new Refusals(), applicants);
     }
 
     @AfterEach
@@ -101,6 +102,25 @@ class DoorkeeperTest {
 
         assertThat(answer.verdict()).isEqualTo(Verdict.of(Verdict.Standing.OTHER_CLUSTER));
         assertThat(formation.book().addresses()).isEmpty();
+    }
+
+    @Test
+    void theWipedFirstBrokerOfAGrownClusterFoundsNoOtherOnceAMemberHasCalled(@TempDir Path wiped) {
+        try (DataDirectory empty = DataDirectory.open(wiped)) {
+            Formation fresh = new Formation(empty, 1, List.of());
+            fresh.begin();
+            new Doorkeeper(fresh, PORT, new Links(), new Refusals(), applicants)
+                    .answer(
+                            "127.0.0.2",
+                            greeting(2, SECOND, HOME, cluster, Map.of(1, new Contact(PORT.listen(), 1, 1))));
+
+            assertThat(fresh.book().addresses()).containsExactly(HOME);
+            Hosts.await().during(Duration.ofMillis(400)).until(() -> {
+                fresh.reconsider();
+                return fresh.awaited().toString().contains("to take it back");
+            });
+            fresh.end();
+        }
     }
 
     private void tell(Contact third) {

@@ -10,12 +10,8 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
 class FormationTest extends Hosts {
     @Test
@@ -46,7 +42,7 @@ class FormationTest extends Hosts {
         assertThat(wiped.formation.admitted()).isNotDone();
         assertThat(founders.get(0).network.isUp(3)).isFalse();
 
-        takeIn(founders.get(0), 9);
+        takeIn(founders.get(0), wiped, 9);
 
         assertThat(wiped.formation.admitted().join().incarnation()).isEqualTo(9);
         await().until(() -> founders.get(1).network.isUp(3, 9));

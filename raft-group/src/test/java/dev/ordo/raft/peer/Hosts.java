@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
@@ -67,11 +68,11 @@ abstract class Hosts {
         }
     }
 
-    /** Does what the metadata's leader would for the one broker that applies to it. */
-    static void takeIn(TestHost leader, int incarnation) {
-        PeerNetwork.Applicant applicant =
-                await().until(leader.network::applicants, all -> !all.isEmpty()).get(0);
-        leader.network.learn(applicant.brokerId(), incarnation, applicant.directoryId());
+    /** Does what the metadata's leader would, once the broker has applied to it. */
+    static void takeIn(TestHost leader, TestHost broker, int incarnation) {
+        UUID directoryId = broker.directory.directoryId();
+        await().until(() -> leader.network.applicants().contains(new PeerNetwork.Applicant(broker.id, directoryId)));
+        leader.network.learn(broker.id, incarnation, directoryId);
     }
 
     /** Until each has been admitted, and has had an answer to a call from every other. */

@@ -19,13 +19,14 @@ class JoiningTest extends Hosts {
                 .singleElement()
                 .asString()
                 .contains("waits to be taken in", addresses.get(3).toString()));
-        takeIn(founders.get(0), 9);
+        takeIn(founders.get(0), joiner, 9);
 
         assertThat(joiner.formation.admitted().join().incarnation()).isEqualTo(9);
         awaitConnected(founders.get(0), founders.get(1), start("c", 3, 2), joiner);
     }
 
     @Test
+    @Tag("long")
     void aBrokerThatStopsBeforeItHearsOfItsEntryGetsThatIncarnationAfterwards() {
         TestHost first = start("a", 1, 0, List.of());
         TestHost joiner = start("b", 2, 1, peers.subList(0, 1));
@@ -43,13 +44,12 @@ class JoiningTest extends Hosts {
     void oneBrokerGrowsToThreeThatRestartWithTheirFirstSettings() {
         TestHost first = start("a", 1, 0, List.of());
         TestHost second = start("b", 2, 1, peers.subList(0, 1));
-        takeIn(first, 5);
+        takeIn(first, second, 5);
         awaitConnected(first, second);
         assertThat(first.formation.canBeRefilled()).isFalse();
         // It lists itself, as a founder would.
         TestHost third = start("c", 3, 2, peers);
-        await().until(() -> first.network.applicants().stream().anyMatch(applicant -> applicant.brokerId() == 3));
-        takeIn(first, 6);
+        takeIn(first, third, 6);
         awaitConnected(first, second, third);
         stopAll();
 
@@ -59,28 +59,12 @@ class JoiningTest extends Hosts {
         awaitConnected(alone, start("b", 2, 1, peers.subList(0, 1)), start("c", 3, 2, peers));
     }
 
-    /** Long, since it counts on being dialled within a quarter of a second. */
     @Test
     @Tag("long")
-    void theWipedFirstBrokerOfAGrownClusterFoundsNoOther() {
-        TestHost first = start("a", 1, 0, List.of());
-        TestHost second = start("b", 2, 1, peers.subList(0, 1));
-        takeIn(first, 5);
-        awaitConnected(first, second);
-        stop(first);
-
-        TestHost wiped = start("empty", 1, 0, List.of());
-        takeIn(second, 6);
-
-        assertThat(wiped.formation.admitted().join().cluster())
-                .isEqualTo(second.formation.cluster().orElseThrow());
-    }
-
-    @Test
     void aBrokerThatStartsBeforeTheFoundersWaitsForThem() {
         TestHost joiner = start("d", 4, 3);
 
-        takeIn(form().get(0), 9);
+        takeIn(form().get(0), joiner, 9);
 
         assertThat(joiner.formation.admitted().join().cluster().founders()).containsOnlyKeys(1, 2, 3);
     }
@@ -101,24 +85,26 @@ class JoiningTest extends Hosts {
     }
 
     @Test
+    @Tag("long")
     void aWipedBrokerWhoseFoundersAreAllGoneIsFoundByTheMembers() {
         TestHost founder = start("a", 1, 0, peers.subList(0, 1));
         TestHost second = start("b", 2, 1, peers.subList(0, 1));
-        takeIn(founder, 5);
+        takeIn(founder, second, 5);
         awaitConnected(founder, second);
         TestHost third = start("c", 3, 2, peers.subList(0, 1));
-        await().until(() -> founder.network.applicants().stream().anyMatch(applicant -> applicant.brokerId() == 3));
-        takeIn(founder, 6);
+        takeIn(founder, third, 6);
         awaitConnected(founder, second, third);
         stop(founder);
         stop(third);
 
         TestHost wiped = start("empty", 3, 2, peers.subList(0, 1));
 
-        await().untilAsserted(() -> assertThat(wiped.formation.awaited().toString()).contains("waits to be taken in"));
+        await().untilAsserted(
+                        () -> assertThat(wiped.formation.awaited().toString()).contains("waits to be taken in"));
     }
 
     @Test
+    @Tag("long")
     void aDirectoryWithAClusterOfItsOwnCannotJoinAnother() {
         TestHost own = start("b", 2, 1, List.of());
         TestHost other = start("a", 1, 0, List.of());

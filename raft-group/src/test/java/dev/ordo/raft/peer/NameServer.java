@@ -19,7 +19,7 @@ final class NameServer implements AutoCloseable {
 
     final AtomicInteger questions = new AtomicInteger();
     volatile @Nullable InetAddress answer;
-    private final DatagramSocket socket = new DatagramSocket(0, InetAddress.getByName("127.0.0.1"));
+    private final DatagramSocket socket = new DatagramSocket(0, InetAddress.getLoopbackAddress());
 
     NameServer() throws IOException {
         new Thread(this::serve, "name-server").start();

@@ -82,7 +82,7 @@ class PeerTlsTest extends Hosts {
         assertThat(member.network.traffic().messagesReceived()).isZero();
 
         TestHost proper = startWith("b", 2, tls(broker().buildIssuedBy(authority)));
-        takeIn(member, 5);
+        takeIn(member, proper, 5);
         awaitConnected(member, proper);
     }
 
@@ -97,10 +97,11 @@ class PeerTlsTest extends Hosts {
     }
 
     @Test
+    @Tag("long")
     void aPrivateAuthorityNeedsNoMarkAndAPublicOneMakesNoPeer() throws Exception {
         TestHost first = startWith("a", 1, tls(unmarked().buildIssuedBy(authority)));
         TestHost second = startWith("b", 2, tls(unmarked().buildIssuedBy(authority)));
-        takeIn(first, 5);
+        takeIn(first, second, 5);
         awaitConnected(first, second);
         stopAll();
 
@@ -124,7 +125,7 @@ class PeerTlsTest extends Hosts {
 
         tls.reload(broker().buildIssuedBy(authority).toKeyManagerFactory(), authority.toTrustManagerFactory());
 
-        takeIn(first, 5);
+        takeIn(first, second, 5);
         awaitConnected(first, second);
         assertThat(second.network.refusals()).isEmpty();
         assertThat(warnings).doesNotHaveDuplicates();
