@@ -165,7 +165,7 @@ final class Doorkeeper {
     }
 
     private String mismatch(Versions theirs) {
-        return "runs %s, which cannot talk to this broker's %s. Run a release that speaks a protocol of the other"
+        return "runs %s, which cannot talk to this broker's %s. Run releases that have a peer protocol in common"
                 .formatted(theirs, port.versions());
     }
 
