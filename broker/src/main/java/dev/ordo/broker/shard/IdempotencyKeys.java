@@ -122,4 +122,9 @@ final class IdempotencyKeys {
     private long ageOf(Group group) {
         return clockMillis - group.closedMillis();
     }
+
+    /** For a recovery, whose metadata may be older than this state: keys would never age again. */
+    synchronized void forgetRevision() {
+        revision = 0;
+    }
 }
