@@ -39,7 +39,7 @@ public final class Ordo implements AutoCloseable {
         return connect(urls, ClientOptions.defaults());
     }
 
-    /** Does what {@link #connect(String)} does, with another deadline or other buffers. */
+    /** Does what {@link #connect(String)} does, with a token, or other settings. */
     public static Ordo connect(String urls, ClientOptions options) {
         return new Ordo(new Session(OrdoException.typed(() -> BrokerUrl.parseAll(urls)), options));
     }
@@ -78,6 +78,11 @@ public final class Ordo implements AutoCloseable {
     /** The cluster as one of its brokers sees it. It answers without a quorum too. */
     public ClusterStatus clusterStatus() {
         return OrdoException.typed(session.admin()::status);
+    }
+
+    /** Makes, lists and revokes tokens. */
+    public Tokens tokens() {
+        return new Tokens(session);
     }
 
     /** Closes the producers that are still open, which flushes them and may throw, and then its readers and connections. */

@@ -22,6 +22,14 @@ public record TokenRequest(
     private static final Pattern PREFIX = Pattern.compile("|[A-Za-z0-9][\\w.-]{0,199}");
     private static final Duration LONGEST = Duration.ofDays(36_500);
 
+    /** Returns the name. A secret in its place is refused, so that it reaches no URL, list or log. */
+    public static String checkName(String name) {
+        if (Secrets.isWellFormed(name)) {
+            throw invalid("that is a token's secret; give its name, which `ordo token whoami` shows");
+        }
+        return TopicNames.check("token", name);
+    }
+
     /** The token that this asks for. Throws {@code invalid_request}. */
     public TokenDescription describe(long nowMillis) {
         if (name == null) {
@@ -43,7 +51,7 @@ public record TokenRequest(
             throw invalid("'secret' must be ordo_ and 32 random bytes in hex; leave it out to have one drawn");
         }
         return new TokenDescription(
-                TopicNames.check("token", name),
+                checkName(name),
                 rights.stream().distinct().sorted().toList(),
                 start,
                 nowMillis,

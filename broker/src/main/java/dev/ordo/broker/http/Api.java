@@ -26,12 +26,13 @@ final class Api {
 
     private Api() {}
 
-    static Routes routes(Loop loop, Feeds feeds, int brokerId, Cluster cluster, PrometheusMeterRegistry meters) {
-        AppendEndpoint appends = new AppendEndpoint(loop, meters);
+    static Routes routes(Loop loop, Feeds feeds, int brokerId, Backend backend, Sessions sessions) {
+        AppendEndpoint appends = new AppendEndpoint(loop, backend.meters());
         FenceEndpoints fences = new FenceEndpoints(loop);
         ReadEndpoints reads = new ReadEndpoints(loop, feeds);
         TopicEndpoints topics = new TopicEndpoints(loop);
-        BrokerEndpoints broker = new BrokerEndpoints(loop, brokerId, cluster, meters);
+        BrokerEndpoints broker = new BrokerEndpoints(loop, brokerId, backend.cluster(), backend.meters());
+        TokenEndpoints tokens = new TokenEndpoints(backend.gate());
         Routes routes = new Routes();
 
         routes.add("/v1/topics").on(GET, Need.TOKEN, TopicEndpoints.LIST_PARAMETERS, topics::list);
@@ -59,7 +60,11 @@ final class Api {
         routes.add(group + "/commit").on(POST, Need.READ, MemberEndpoints::commit);
         routes.add(group + "/leave").on(POST, Need.READ, MemberEndpoints::leave);
         routes.add(group + "/reset").on(POST, Need.ADMIN, GroupEndpoints::reset);
-        routes.add(FrameSocket.PATH).on(GET, Need.TOKEN, broker::stream);
+        routes.add(TOPIC + "/tickets").on(POST, Need.READ, tokens::ticket);
+        routes.add("/v1/tokens").on(GET, Need.CLUSTER_ADMIN, tokens::list).on(POST, Need.CLUSTER_ADMIN, tokens::create);
+        routes.add("/v1/tokens/{token}").on(DELETE, Need.CLUSTER_ADMIN, tokens::revoke);
+        routes.add("/v1/whoami").on(GET, Need.TOKEN, tokens::whoAmI);
+        routes.add(FrameSocket.PATH).on(GET, Need.TOKEN, new StreamEndpoint(loop, brokerId, backend, sessions)::open);
         routes.add("/v1/cluster").on(GET, Need.TOKEN, exchange -> broker.cluster());
         routes.add("/metrics").on(GET, Need.TOKEN, exchange -> broker.metrics());
         routes.add("/openapi.json").on(GET, Need.NOTHING, OpenApi::serve);

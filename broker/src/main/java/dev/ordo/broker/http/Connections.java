@@ -60,23 +60,25 @@ final class Connections {
         });
     }
 
-    /** Serves the request once the answer before it has left, so that answers do not pile up for a deaf client. */
-    void whenReady(HttpServerRequest request, Runnable serve) {
+    /** Serves the request once the answer before it has left, so that answers do not pile up for a deaf client.
+     * Its body is held back until the future from {@code serve} completes. */
+    void whenReady(HttpServerRequest request, Supplier<Future<?>> serve) {
         State state = open.get(request.connection());
         if (state == null || state.closing) {
             return;
         }
-        if (state.lastAnswer.isComplete()) {
-            state.serving = true;
-            serve.run();
-            return;
+        Future<?> begun = state.lastAnswer.isComplete()
+                ? begin(state, serve)
+                : state.lastAnswer.compose(sent -> begin(state, serve));
+        if (!begun.isComplete()) {
+            request.pause();
+            begun.onComplete(done -> request.resume());
         }
-        request.pause();
-        state.lastAnswer.onSuccess(sent -> {
-            state.serving = true;
-            serve.run();
-            request.resume();
-        });
+    }
+
+    private static Future<?> begin(State state, Supplier<Future<?>> serve) {
+        state.serving = true;
+        return serve.get();
     }
 
     /** Sends an answer, and hands the turn to the client. If {@code last}, what it still sends of this request is read and thrown away. */

@@ -1,5 +1,6 @@
 package dev.ordo.broker.http;
 
+import io.vertx.core.Promise;
 import dev.ordo.broker.http.exchange.Exchange;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Response;
@@ -13,7 +14,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 
-/** Takes each request of one event loop past the guard to its endpoint, and sees that it gets exactly one answer. */
+/** Takes each request of one event loop past the guards to its endpoint, and sees that it gets exactly one answer. */
 final class Dispatcher {
     /** For the request line, and again for the headers. The longest cursor of 1,000 shards takes under 14 KiB. */
     static final int MAX_HEAD_BYTES = 16 << 10;
@@ -21,13 +22,15 @@ final class Dispatcher {
     private final Loop loop;
     private final Routes routes;
     private final SiteGuard guard;
+    private final TokenGuard tokens;
     private final Connections connections;
     private final RequestTimers timers;
 
-    Dispatcher(Loop loop, Routes routes, SiteGuard guard, Connections connections, RequestTimers timers) {
+    Dispatcher(Loop loop, Routes routes, SiteGuard guard, TokenGuard tokens, Connections connections, RequestTimers timers) {
         this.loop = loop;
         this.routes = routes;
         this.guard = guard;
+        this.tokens = tokens;
         this.connections = connections;
         this.timers = timers;
     }
@@ -51,7 +54,9 @@ final class Dispatcher {
         request.connection().close();
     }
 
-    private void serve(HttpServerRequest request) {
+    /** The future completes once the endpoint has been called, or is known not to be. */
+    private Future<Void> serve(HttpServerRequest request) {
+        Promise<Void> begun = Promise.promise();
         long startNanos = System.nanoTime();
         Exchange exchange = new Exchange(request, loop);
         String route = RequestTimers.NO_ROUTE;
@@ -59,7 +64,7 @@ final class Dispatcher {
         try {
             Routes.Match match = routes.find(request.path());
             route = match.resource().template();
-            answer = call(exchange, match);
+            answer = call(exchange, match, begun);
         } catch (RuntimeException e) {
             answer = Future.failedFuture(e);
         }
@@ -67,10 +72,12 @@ final class Dispatcher {
         answer.otherwise(exchange::refusal).onSuccess(response -> {
             timers.record(label, request.method(), response.status(), System.nanoTime() - startNanos);
             finish(exchange, response);
+            begun.tryComplete();
         });
+        return begun.future();
     }
 
-    private Future<Response> call(Exchange exchange, Routes.Match match) {
+    private Future<Response> call(Exchange exchange, Routes.Match match, Promise<Void> begun) {
         HttpServerRequest request = exchange.request();
         Routes.Resource resource = match.resource();
         if (!resource.isProbe()) {
@@ -78,7 +85,8 @@ final class Dispatcher {
         }
         Routes.Operation operation = resource.operation(request.method());
         if (operation != null) {
-            return perform(operation, exchange, match.arguments())
+            return perform(operation, exchange, match.arguments(), begun)
+                    .recover(tokens::namingTheCluster)
                     .otherwise(failure -> operation.refusal().of(exchange, failure));
         }
         request.response().putHeader(HttpHeaders.ALLOW, resource.methods());
@@ -91,10 +99,16 @@ final class Dispatcher {
                 "%s does not take %s; use %s".formatted(resource.template(), request.method(), resource.methods()));
     }
 
-    private static Future<Response> perform(Routes.Operation operation, Exchange exchange, List<String> arguments) {
+    private Future<Response> perform(Routes.Operation operation, Exchange exchange, List<String> arguments, Promise<Void> begun) {
         try {
-            exchange.bind(arguments, operation.parameters());
-            return operation.endpoint().answer(exchange);
+            return tokens.identify(exchange, operation, arguments).compose(caller -> {
+                Future<Response> answer = tokens.serve(exchange, caller, operation.need(), arguments, () -> {
+                    exchange.bind(arguments, operation.parameters());
+                    return operation.endpoint().answer(exchange);
+                });
+                begun.tryComplete();
+                return answer;
+            });
         } catch (RuntimeException e) {
             return Future.failedFuture(e);
         }

@@ -1,5 +1,9 @@
 package dev.ordo.broker.http;
 
+import org.jspecify.annotations.Nullable;
+import dev.ordo.broker.security.Reloading;
+import dev.ordo.broker.security.Certificates;
+import dev.ordo.protocol.Tls;
 import dev.ordo.broker.budget.Budget;
 import dev.ordo.broker.budget.Budgets;
 import dev.ordo.broker.core.Cluster;
@@ -52,53 +56,61 @@ public final class FrontEnd implements AutoCloseable {
         this.port = servers.get(0).actualPort();
     }
 
-    /** Completes once the port listens, or fails with the reason that it cannot. */
+    /** Completes once the port listens, with TLS if there are certificates, or fails with the reason that it cannot. */
     public static CompletableFuture<FrontEnd> start(
-            Vertx vertx,
-            FrontEndOptions options,
-            Logs logs,
-            Topics topics,
-            Cluster cluster,
-            PrometheusMeterRegistry meters) {
+            Vertx vertx, FrontEndOptions options, Backend backend, @Nullable Reloading<Certificates> certificates) {
         Budgets budgets = Budgets.defaults();
-        publish(budgets, meters);
+        publish(budgets, backend.meters());
         return start(
                 vertx,
                 options,
-                context -> new Loop(context, workers(vertx, options), logs, topics, budgets, Timeouts.DEFAULTS),
-                cluster,
-                meters);
+                backend,
+                certificates,
+                context -> new Loop(context, workers(vertx, options), backend.logs(), backend.topics(), budgets, Timeouts.DEFAULTS));
     }
 
     static CompletableFuture<FrontEnd> start(
             Vertx vertx,
             FrontEndOptions options,
-            Function<Context, Loop> loops,
-            Cluster cluster,
-            PrometheusMeterRegistry meters) {
+            Backend backend,
+            @Nullable Reloading<Certificates> certificates,
+            Function<Context, Loop> loops) {
         int port = options.port() == 0 ? FREE_PORT_KEYS.decrementAndGet() : options.port();
         List<HttpServer> servers = new CopyOnWriteArrayList<>();
         Feeds feeds = new Feeds();
-        ClientBytes bytes = new ClientBytes(meters);
+        ClientBytes bytes = new ClientBytes(backend.meters());
+        HttpServerOptions serverOptions = serverOptions(certificates == null ? null : certificates.get());
         Supplier<Deployable> listeners = () -> context -> {
             Loop loop = loops.apply(context);
-            Routes routes = Api.routes(loop, feeds, options.brokerId(), cluster, meters);
+            Sessions sessions = new Sessions(loop, backend.gate());
             Connections connections = new Connections(loop);
-            Dispatcher dispatcher =
-                    new Dispatcher(loop, routes, new SiteGuard(options), connections, new RequestTimers(meters));
-            return vertx.createHttpServer(serverOptions())
+            Dispatcher dispatcher = new Dispatcher(
+                    loop,
+                    Api.routes(loop, feeds, options.brokerId(), backend, sessions),
+                    new SiteGuard(options),
+                    new TokenGuard(backend.gate(), sessions, backend.cluster()),
+                    connections,
+                    new RequestTimers(backend.meters()));
+            return vertx.createHttpServer(serverOptions)
                     .connectionHandler(connection -> {
                         bytes.count(connection);
                         connections.accept(connection);
                     })
                     .requestHandler(dispatcher::onRequest)
                     .invalidRequestHandler(dispatcher::onMalformedRequest)
-                    .exceptionHandler(failure -> LOG.debug("A client's connection failed", failure))
+                    // Only its kind: the message may quote what was sent, and so a token.
+                    .exceptionHandler(failure -> LOG.debug("A client's connection failed: {}", failure.getClass()))
                     .listen(port, options.host())
                     .map(servers::add);
         };
         return vertx.deployVerticle(listeners, new DeploymentOptions().setInstances(options.eventLoops()))
-                .map(deployment -> new FrontEnd(vertx, deployment, servers))
+                .map(deployment -> {
+                    FrontEnd frontEnd = new FrontEnd(vertx, deployment, servers);
+                    if (certificates != null) {
+                        certificates.onReload(frontEnd::present);
+                    }
+                    return frontEnd;
+                })
                 .toCompletionStage()
                 .toCompletableFuture();
     }
@@ -119,17 +131,28 @@ public final class FrontEnd implements AutoCloseable {
                 .join();
     }
 
+    /** Holds for connections from now on. Those that are open stay so. */
+    private void present(Certificates certificates) {
+        servers.forEach(server -> server.updateSSLOptions(certificates.forClients())
+                .onFailure(failure -> LOG.warn("The client port still uses the old certificate", failure)));
+    }
+
     /** A pool of its own, so that large bodies queue behind each other and not in front of anything else. */
     private static WorkerExecutor workers(Vertx vertx, FrontEndOptions options) {
         return vertx.createSharedWorkerExecutor("ordo-http-worker", options.eventLoops() + 1);
     }
 
-    private static HttpServerOptions serverOptions() {
-        return FrameSocket.configure(new HttpServerOptions())
+    private static HttpServerOptions serverOptions(@Nullable Certificates certificates) {
+        HttpServerOptions options = FrameSocket.configure(new HttpServerOptions())
                 .setHttp2ClearTextEnabled(false)
                 .setMaxInitialLineLength(Dispatcher.MAX_HEAD_BYTES)
                 .setMaxHeaderSize(Dispatcher.MAX_HEAD_BYTES)
                 .setMaxChunkSize(256 << 10);
+        return certificates == null
+                ? options
+                : options.setSsl(true)
+                        .setSslEngineOptions(Tls.engine())
+                        .setKeyCertOptions(certificates.forClients().getKeyCertOptions());
     }
 
     private static void publish(Budgets budgets, MeterRegistry meters) {

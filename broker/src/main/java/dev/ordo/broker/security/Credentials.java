@@ -44,9 +44,9 @@ public final class Credentials implements AutoCloseable {
         sources().forEach(source -> reloader.scheduleWithFixedDelay(source::check, 1, 1, TimeUnit.SECONDS));
     }
 
-    /** Empty if the client port has no TLS. */
-    public Optional<Reloading<Certificates>> forClients() {
-        return Optional.ofNullable(certificates).filter(any -> settings.encryptsClients());
+    /** Null if the client port has no TLS. */
+    public @Nullable Reloading<Certificates> forClients() {
+        return settings.encryptsClients() ? certificates : null;
     }
 
     /** Null if the peer port has no TLS. */

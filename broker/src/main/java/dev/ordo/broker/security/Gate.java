@@ -134,7 +134,7 @@ public final class Gate {
         Caller ofFile = admin().caller();
         return ofFile.hash().equals(hash)
                 ? Optional.of(ofFile)
-                : Optional.ofNullable(tokens.known().byHash().get(hash)).map(token -> new Caller(hash, token, null));
+                : tokens.withHash(hash).map(token -> new Caller(hash, token, null));
     }
 
     private Optional<Caller> holderOf(TicketText ticket, String topic) {

@@ -44,9 +44,10 @@ public final class Reloading<T> implements Supplier<T> {
         return value;
     }
 
-    /** The listener hears of each new value, and must not block. */
-    public void onReload(Consumer<T> listener) {
+    /** The listener hears of the present value, and then of each new one. It must not block. */
+    public synchronized void onReload(Consumer<T> listener) {
         listeners.add(listener);
+        listener.accept(value);
     }
 
     /** Why what the files hold now is not in use. */
@@ -59,20 +60,23 @@ public final class Reloading<T> implements Supplier<T> {
         try {
             Map<Path, String> contents = read(files);
             if (!contents.equals(loaded)) {
-                T fresh = parse(parser, contents);
-                value = fresh;
+                adopt(parse(parser, contents));
                 loaded = contents;
-                listeners.forEach(listener -> listener.accept(fresh));
                 LOG.info("Reloaded the {}", what);
             }
             trouble = null;
-        } catch (ProblemException e) {
+        } catch (RuntimeException e) {
             String complaint = "Still using the old %s: %s".formatted(what, e.getMessage());
             if (!complaint.equals(trouble)) {
                 LOG.warn(complaint);
             }
             trouble = complaint;
         }
+    }
+
+    private synchronized void adopt(T fresh) {
+        listeners.forEach(listener -> listener.accept(fresh));
+        value = fresh;
     }
 
     private static Map<Path, String> read(List<Path> files) {

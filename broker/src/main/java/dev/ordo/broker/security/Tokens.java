@@ -9,8 +9,11 @@ import java.util.function.Supplier;
 
 /** The tokens that the cluster stores. Each future completes within 10 seconds, and fails only with a {@code ProblemException}. */
 public interface Tokens {
-    /** What this broker has heard so far, less what it has been told is revoked. It needs no quorum. */
+    /** What this broker has heard so far. It needs no quorum. */
     TokenTable known();
+
+    /** From {@link #known}, unless this broker has been told that the token is revoked. */
+    Optional<TokenDescription> withHash(String hash);
 
     /** False just after a start, while {@link #known} may hold a token that was revoked when this broker was down. */
     boolean hasCaughtUp();

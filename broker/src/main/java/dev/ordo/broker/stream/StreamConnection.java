@@ -34,7 +34,9 @@ public final class StreamConnection implements FrameSocket.Listener {
     private final Requests requests;
     private final Subscriptions subscriptions;
     private long timer = -1;
+    private boolean dismissed;
     private boolean closed;
+    private Runnable whenClosed = () -> {};
 
     /** Set while the stream waits for other streams to free some of the broker's budget. */
     private @Nullable CompletableFuture<Budget.Lease> room;
@@ -61,8 +63,24 @@ public final class StreamConnection implements FrameSocket.Listener {
         timer = context.owner().setPeriodic(HEARTBEAT_MILLIS, ignored -> tick(patience));
     }
 
+    /** Serves nothing more, says why, and hangs up. */
+    public void dismiss(ProblemException reason) {
+        dismissed = true;
+        subscriptions.close();
+        requests.close();
+        outflow.send(0, new Message.Failed(reason.problem()));
+        socket.close();
+    }
+
+    public void whenClosed(Runnable action) {
+        whenClosed = action;
+    }
+
     @Override
     public void onFrame(Frame frame) {
+        if (dismissed) {
+            return;
+        }
         inflow.onFrame();
         Message message = frame.message();
         if (message instanceof Message.LogRequest request) {
@@ -92,6 +110,7 @@ public final class StreamConnection implements FrameSocket.Listener {
     public void onClosed(@Nullable Throwable cause) {
         LOG.debug("A stream closed", cause);
         closed = true;
+        whenClosed.run();
         context.owner().cancelTimer(timer);
         subscriptions.close();
         requests.close();

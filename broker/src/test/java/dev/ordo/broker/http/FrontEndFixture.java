@@ -3,6 +3,11 @@ package dev.ordo.broker.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ordo.broker.http.read.Feeds;
+import java.time.InstantSource;
+import dev.ordo.broker.security.Certificates;
+import dev.ordo.broker.security.Reloading;
+import dev.ordo.broker.security.Gate;
 import dev.ordo.broker.budget.Budget;
 import dev.ordo.broker.budget.Budgets;
 import dev.ordo.broker.http.Wire.Answer;
@@ -41,6 +46,9 @@ public abstract class FrontEndFixture {
     protected final Budgets budgets = Budgets.defaults();
     protected final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     protected Timeouts timeouts = new Timeouts(LONG, LONG, LONG, LONG);
+    protected final FakeTokens tokens = new FakeTokens(core);
+    protected Gate gate = new Gate(null, tokens, InstantSource.system());
+    protected Reloading<Certificates> certificates;
 
     private final List<Wire> wires = new ArrayList<>();
     private FrontEnd frontEnd;
@@ -86,18 +94,27 @@ public abstract class FrontEndFixture {
             frontEnd = FrontEnd.start(
                             vertx,
                             options,
+                            backend(),
+                            certificates,
                             context -> new Loop(
                                     context,
                                     vertx.createSharedWorkerExecutor("test", 2),
                                     core,
                                     core,
                                     budgets,
-                                    timeouts),
-                            core,
-                            meters)
+                                    timeouts))
                     .join();
         }
         return frontEnd.port();
+    }
+
+    Routes routes() {
+        Loop loop = new Loop(vertx.getOrCreateContext(), null, core, core, budgets, timeouts);
+        return Api.routes(loop, new Feeds(), 1, backend(), null);
+    }
+
+    private Backend backend() {
+        return new Backend(core, core, core, new IdleMaintenance(), gate, meters);
     }
 
     protected Wire connect() throws IOException {

@@ -43,10 +43,9 @@ class OpenApiTest extends FrontEndFixture {
 
     @Test
     void itHasExactlyTheRoutesAndTheirQueryParameters() {
-        Loop loop = new Loop(vertx.getOrCreateContext(), null, core, core, budgets, timeouts);
         Map<String, Set<String>> real = new TreeMap<>();
         for (Routes.Resource resource :
-                Api.routes(loop, new Feeds(), 1, core, meters).resources()) {
+                routes().resources()) {
             resource.operations()
                     .forEach((method, operation) ->
                             real.put(method + " " + resource.template(), Set.copyOf(operation.parameters())));

@@ -2,6 +2,10 @@ package dev.ordo.client.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.SocketTimeoutException;
+import java.io.InterruptedIOException;
+import java.util.Objects;
+import java.util.UUID;
 import dev.ordo.protocol.ClusterStatus;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Json;
@@ -35,12 +39,20 @@ public final class AdminClient {
 
     private static final int TOPICS_PER_PAGE = 100;
 
+    private record NamesCluster(@Nullable UUID clusterId) {}
+
     private final CopyOnWriteArrayList<BrokerUrl> urls;
+    private final List<BrokerUrl> given;
     private final Duration deadline;
+    private final Access access;
+    private volatile @Nullable UUID clusterId;
+    private volatile boolean everAnswered;
     private volatile int preferred;
     private volatile boolean everReached;
 
-    public AdminClient(List<BrokerUrl> urls, Duration deadline) {
+    public AdminClient(List<BrokerUrl> urls, Duration deadline, Access access) {
+        this.given = urls;
+        this.access = access;
         this.urls = new CopyOnWriteArrayList<>(urls);
         this.deadline = deadline;
     }
@@ -71,11 +83,16 @@ public final class AdminClient {
     }
 
     public void delete(String name) {
-        Request request = new Request("DELETE", pathOf(name), new byte[0], deadline);
+        remove(pathOf(name), ErrorCode.TOPIC_NOT_FOUND);
+    }
+
+    /** Deletes what is at the path. It is no failure if an attempt whose answer was lost has left it {@code missing}. */
+    public void remove(String path, ErrorCode missing) {
+        Request request = new Request("DELETE", path, new byte[0], deadline);
         try {
             request.send();
         } catch (ProblemException e) {
-            boolean earlierAttemptDeletedIt = request.maybeDone && e.problem().code() == ErrorCode.TOPIC_NOT_FOUND;
+            boolean earlierAttemptDeletedIt = request.maybeDone && e.problem().code() == missing;
             if (!earlierAttemptDeletedIt) {
                 throw e;
             }
@@ -83,7 +100,11 @@ public final class AdminClient {
     }
 
     public ClusterStatus status() {
-        return new Request("GET", "/v1/cluster", null, deadline).read(ClusterStatus.class);
+        ClusterStatus status = get("/v1/cluster", ClusterStatus.class);
+        if (clusterId == null) {
+            clusterId = status.clusterId();
+        }
+        return status;
     }
 
     public <T> T get(String path, Class<T> type) {
@@ -95,9 +116,24 @@ public final class AdminClient {
         return new Request(method, path, body == null ? new byte[0] : Json.write(body), deadline).read(type);
     }
 
-    /** Adds a URL at which a broker of this cluster has answered, so that requests outlive the brokers first given. */
+    /** Adds a URL that the cluster advertises, so that requests outlive the brokers first given. */
     public void learn(BrokerUrl url) {
-        urls.addIfAbsent(url);
+        if (access.accepts(url)) {
+            urls.addIfAbsent(url);
+        }
+    }
+
+    Access access() {
+        return access;
+    }
+
+    /** The cluster's id in the body of a {@code 401}, or in its status. */
+    static @Nullable UUID clusterIdIn(byte[] body) {
+        try {
+            return Json.readResponse(body, NamesCluster.class).clusterId();
+        } catch (ProblemException notOrdos) {
+            return null;
+        }
     }
 
     private static String pathOf(String topic) {
@@ -112,6 +148,7 @@ public final class AdminClient {
         private final Deadline end;
         private int readTimeoutMillis;
         private boolean maybeDone;
+        private @Nullable String tlsTrouble;
         private BrokerUrl url = urls.get(preferred);
 
         Request(String method, String path, byte @Nullable [] body, Duration allowed) {
@@ -150,7 +187,7 @@ public final class AdminClient {
                 if (!everReached && attempt + 1 >= urls.size()) {
                     String all = urls.stream().map(BrokerUrl::toString).collect(Collectors.joining(", "));
                     throw failure(Problem.of(
-                            ErrorCode.UNAVAILABLE, "no broker answers at " + all + "; start one, or check the URL"));
+                            ErrorCode.UNAVAILABLE, Objects.requireNonNullElse(tlsTrouble, "no broker answers at " + all + "; start one, or check the URL")));
                 }
                 if (!problem.code().retriable()) {
                     throw failure(problem);
@@ -166,27 +203,87 @@ public final class AdminClient {
         }
 
         private byte[] attempt() {
-            HttpCall call = new HttpCall(
-                    method,
-                    URI.create(url + path),
-                    body,
-                    withinDeadline(CONNECT_TIMEOUT_MILLIS),
-                    withinDeadline(readTimeoutMillis));
+            String authorization = access.authorization();
+            if (authorization != null && !given.contains(url)) {
+                requireOurs();
+            }
             HttpCall.Response response;
             try {
-                response = call.send();
+                response = call(url, method, path, body, authorization);
             } catch (HttpCall.NotConnected e) {
+                // A handshake that is merely slow shows that something is there.
+                if (e.getCause() instanceof SocketTimeoutException slow && String.valueOf(slow.getMessage()).startsWith("Read")) {
+                    everReached = true;
+                    readTimeoutMillis = Math.min(2 * readTimeoutMillis, MAX_READ_TIMEOUT_MILLIS);
+                }
                 throw new ProblemException(silence(e));
             } catch (IOException e) {
+                if (!(e instanceof InterruptedIOException)) {
+                    requireNoTlsThere();
+                }
                 everReached = true;
                 readTimeoutMillis = Math.min(2 * readTimeoutMillis, MAX_READ_TIMEOUT_MILLIS);
                 throw new ProblemException(silence(e).withOutcome(Outcome.UNKNOWN));
             }
+            if (response.status() < 0) {
+                requireNoTlsThere();
+            }
             everReached = true;
+            everAnswered = true;
+            if (response.status() == HttpURLConnection.HTTP_UNAUTHORIZED && response.body().length == 0) {
+                throw new ProblemException(problemIn(response.status(), look("/v1/whoami", authorization)));
+            }
             if (response.status() / 100 != 2) {
                 throw new ProblemException(problemIn(response.status(), response.body()));
             }
             return response.body();
+        }
+
+        /** Behind a port forward, or once a broker has gone, an advertised URL may lead to another cluster. */
+        private void requireOurs() {
+            UUID there = clusterIdIn(look("/v1/cluster", null));
+            if (there == null || !there.equals(clusterId)) {
+                throw new ProblemException(ErrorCode.UNAVAILABLE, "no broker of this cluster answers at " + url);
+            }
+        }
+
+        /** A port that speaks TLS hangs up on plain HTTP, which would otherwise be retried until the deadline. */
+        private void requireNoTlsThere() {
+            if (everAnswered || url.tls()) {
+                return;
+            }
+            BrokerUrl secure = new BrokerUrl(url.host(), url.port(), true);
+            try {
+                call(secure, "GET", "/livez", null, null);
+            } catch (IOException e) {
+                if (!TlsTrouble.isAboutCertificate(e)) {
+                    return;
+                }
+            }
+            tlsTrouble = "the broker at %s speaks TLS; write %s".formatted(url, secure);
+            throw new ProblemException(ErrorCode.UNAVAILABLE, tlsTrouble);
+        }
+
+        private byte[] look(String at, @Nullable String authorization) {
+            try {
+                return call(url, "GET", at, null, authorization).body();
+            } catch (IOException e) {
+                throw new ProblemException(silence(e));
+            }
+        }
+
+        private HttpCall.Response call(
+                BrokerUrl broker, String verb, String at, byte @Nullable [] content, @Nullable String authorization)
+                throws IOException {
+            return new HttpCall(
+                            verb,
+                            URI.create(broker + at),
+                            content,
+                            authorization,
+                            access::context,
+                            withinDeadline(CONNECT_TIMEOUT_MILLIS),
+                            withinDeadline(readTimeoutMillis))
+                    .send();
         }
 
         private Problem problemIn(int status, byte[] response) {
@@ -209,7 +306,8 @@ public final class AdminClient {
         }
 
         private Problem silence(IOException cause) {
-            return Problem.of(ErrorCode.UNAVAILABLE, "no broker answers at %s (%s)".formatted(url, cause.getMessage()));
+            TlsTrouble.explain(url, cause).ifPresent(trouble -> tlsTrouble = trouble);
+            return Problem.of(ErrorCode.UNAVAILABLE, TlsTrouble.orSilence(url, cause));
         }
 
         private ProblemException failure(Problem problem) {

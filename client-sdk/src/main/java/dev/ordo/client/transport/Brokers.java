@@ -1,5 +1,7 @@
 package dev.ordo.client.transport;
 
+import io.vertx.core.http.UpgradeRejectedException;
+import java.util.Collection;
 import dev.ordo.protocol.ClusterStatus;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.FrameSocket;
@@ -22,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps one connection open to every broker that it can reach, so that a fail-over has no connecting to do.
  *
  * <p>A URL proves nothing: behind a port forward or a proxy, an advertised one may lead nowhere, or to another cluster.
- * A connection counts as the broker that its {@code Hello} names, and only if that is of this cluster.
+ * A connection counts as the broker that its {@code Hello} names, and only if that is of this cluster. The token
+ * goes to an advertised URL only after that has refused a handshake without it, in this cluster's name.
  */
 final class Brokers {
     private static final long CONNECT_TIMEOUT_MILLIS = 2_000;
@@ -30,6 +33,7 @@ final class Brokers {
     private static final long MAX_REDIAL_MILLIS = 8_000;
 
     private final WebSocketClient client;
+    private final Access access;
     private final Consumer<BrokerUrl> onVerified;
     private final Consumer<Message.Leader> onLeader;
     private final Map<BrokerUrl, Endpoint> endpoints = new LinkedHashMap<>();
@@ -40,11 +44,13 @@ final class Brokers {
 
     Brokers(
             WebSocketClient client,
+            Access access,
             List<BrokerUrl> given,
             ClusterStatus cluster,
             Consumer<BrokerUrl> onVerified,
             Consumer<Message.Leader> onLeader) {
         this.client = client;
+        this.access = access;
         this.onVerified = onVerified;
         this.onLeader = onLeader;
         clusterId = cluster.clusterId();
@@ -69,9 +75,12 @@ final class Brokers {
                 .getValue();
     }
 
-    /** What last went wrong at one of the URLs that the user gave. */
+    /** What last went wrong at one of the URLs that the user gave. It is not retriable if a broker refuses the token, and every other has been tried. */
     Problem lastProblem() {
-        return lastProblem;
+        Collection<Endpoint> all = endpoints.values();
+        return all.stream().anyMatch(endpoint -> endpoint.endedAtNanos == null)
+                ? lastProblem
+                : all.stream().map(endpoint -> endpoint.denial).filter(Objects::nonNull).findFirst().orElse(lastProblem);
     }
 
     void tick() {
@@ -100,7 +109,7 @@ final class Brokers {
     }
 
     private void advertised(int brokerId, String url) {
-        BrokerUrl.tryParse(url).ifPresent(parsed -> {
+        BrokerUrl.tryParse(url).filter(access::accepts).ifPresent(parsed -> {
             Endpoint endpoint = endpoints.computeIfAbsent(parsed, ignored -> new Endpoint(parsed, false));
             endpoint.redialMillis = FIRST_REDIAL_MILLIS;
             if (endpoint.brokerId == null && !endpoint.given) {
@@ -115,6 +124,7 @@ final class Brokers {
         private final boolean given;
         private @Nullable Integer brokerId;
         private @Nullable Connection connection;
+        private @Nullable Problem denial;
         private boolean busy;
         private @Nullable Long endedAtNanos;
         private long redialMillis = FIRST_REDIAL_MILLIS;
@@ -137,16 +147,40 @@ final class Brokers {
 
         void dial() {
             busy = true;
+            connect(given ? access.authorization() : null);
+        }
+
+        private void connect(@Nullable String authorization) {
             WebSocketConnectOptions options = new WebSocketConnectOptions()
                     .setHost(url.host())
                     .setPort(url.port())
+                    .setSsl(url.tls())
                     .setURI(FrameSocket.PATH)
                     .setAllowOriginHeader(false)
                     .setTimeout(CONNECT_TIMEOUT_MILLIS);
+            if (authorization != null) {
+                options.putHeader("Authorization", authorization);
+            }
             client.connect(options)
                     .onComplete(
                             socket -> connection = new Connection(url, socket, this),
-                            cause -> ended("no broker answers at %s (%s)".formatted(url, cause.getMessage())));
+                            cause -> failed(cause, authorization != null));
+        }
+
+        private void failed(Throwable cause, boolean showedToken) {
+            denial = null;
+            if (cause instanceof UpgradeRejectedException refusal && refusal.getStatus() == ErrorCode.UNAUTHENTICATED.status()) {
+                byte[] body = refusal.getBody().getBytes();
+                UUID there = AdminClient.clusterIdIn(body);
+                if (there != null && there.equals(clusterId)) {
+                    if (!showedToken && access.authorization() != null && !closed) {
+                        connect(access.authorization());
+                        return;
+                    }
+                    denial = Problem.fromJson(body);
+                }
+            }
+            ended(TlsTrouble.orSilence(url, cause));
         }
 
         @Override
@@ -158,6 +192,7 @@ final class Brokers {
             } else if (clusterId != null && !clusterId.equals(hello.clusterId())) {
                 greeted.drop("it belongs to another cluster than the one this client began with; connect anew");
             } else {
+                denial = null;
                 clusterId = hello.clusterId();
                 brokerId = hello.brokerId();
                 redialMillis = FIRST_REDIAL_MILLIS;

@@ -1,5 +1,10 @@
 package dev.ordo.client.transport;
 
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import java.util.function.Supplier;
+import java.net.HttpRetryException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -27,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * feel. It cannot send a PATCH, so that alone goes through the newer one.
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record HttpCall(String method, URI uri, byte @Nullable [] body, int connectMillis, int readMillis) {
+record HttpCall(String method, URI uri, byte @Nullable [] body, @Nullable String authorization, Supplier<SSLContext> tls, int connectMillis, int readMillis) {
     private static final int MAX_RESPONSE_BYTES = 64 << 20;
     private static final String JSON = "application/json";
 
@@ -38,6 +43,11 @@ record HttpCall(String method, URI uri, byte @Nullable [] body, int connectMilli
         NotConnected(Throwable cause) {
             super(cause.getMessage() == null ? "cannot connect" : cause.getMessage(), cause);
         }
+    }
+
+    @Override
+    public String toString() {
+        return method + " " + uri;
     }
 
     Response send() throws IOException {
@@ -57,6 +67,9 @@ record HttpCall(String method, URI uri, byte @Nullable [] body, int connectMilli
                     status < HttpURLConnection.HTTP_BAD_REQUEST ? http.getInputStream() : http.getErrorStream()) {
                 return new Response(status, in == null ? new byte[0] : in.readNBytes(MAX_RESPONSE_BYTES));
             }
+        } catch (HttpRetryException refused) {
+            // How the JDK reports a 401 to a streamed request. It has thrown the body away.
+            return new Response(refused.responseCode(), new byte[0]);
         } finally {
             http.disconnect();
         }
@@ -65,6 +78,12 @@ record HttpCall(String method, URI uri, byte @Nullable [] body, int connectMilli
     private HttpURLConnection connect() throws NotConnected {
         try {
             HttpURLConnection http = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
+            if (http instanceof HttpsURLConnection https) {
+                https.setSSLSocketFactory(tls.get().getSocketFactory());
+            }
+            if (authorization != null) {
+                http.setRequestProperty("Authorization", authorization);
+            }
             http.setRequestMethod(method);
             http.setInstanceFollowRedirects(false);
             http.setRequestProperty("Accept", JSON);
@@ -89,21 +108,24 @@ record HttpCall(String method, URI uri, byte @Nullable [] body, int connectMilli
         HttpClient client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
+                .sslContext(tls.get())
                 .executor(Runnable::run)
                 .connectTimeout(Duration.ofMillis(connectMillis))
                 .build();
-        HttpRequest request = HttpRequest.newBuilder(uri)
+        HttpRequest.Builder request = HttpRequest.newBuilder(uri)
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(content))
-                .headers("Accept", JSON, "Content-Type", JSON)
-                .build();
+                .headers("Accept", JSON, "Content-Type", JSON);
+        if (authorization != null) {
+            request.header("Authorization", authorization);
+        }
         CompletableFuture<HttpResponse<byte[]>> answer =
-                client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
+                client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
         try {
             HttpResponse<byte[]> response = answer.get(readMillis, TimeUnit.MILLISECONDS);
             return new Response(response.statusCode(), response.body());
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
-            if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
+            if (cause instanceof ConnectException || cause instanceof SSLHandshakeException || cause instanceof HttpConnectTimeoutException) {
                 throw new NotConnected(cause);
             }
             throw new IOException(cause);

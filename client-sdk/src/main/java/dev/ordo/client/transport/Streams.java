@@ -53,7 +53,8 @@ public final class Streams implements AutoCloseable {
                         .setFileCachingEnabled(false)));
         loop = vertx.getOrCreateContext();
         brokers = new Brokers(
-                vertx.createWebSocketClient(FrameSocket.clientOptions()),
+                vertx.createWebSocketClient(admin.access().streamOptions()),
+ admin.access(),
                 given,
                 cluster,
                 admin::learn,

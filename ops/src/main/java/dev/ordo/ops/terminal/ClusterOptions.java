@@ -1,5 +1,7 @@
 package dev.ordo.ops.terminal;
 
+import dev.ordo.protocol.Secrets;
+import java.nio.file.Path;
 import dev.ordo.client.ClientOptions;
 import dev.ordo.client.Ordo;
 import java.time.Duration;
@@ -25,7 +27,18 @@ public final class ClusterOptions {
             order = LAST_IN_HELP,
             paramLabel = "TIME",
             description = "How long to retry through trouble. Default: 30s.")
-    Duration timeout = ClientOptions.defaults().deadline();
+    Duration timeout = ClientOptions.DEFAULT_DEADLINE;
+
+    @Option(names = "--ca", order = LAST_IN_HELP, paramLabel = "FILE", description = {"The authorities to trust for https, as PEM.", "Default: ORDO_CA, or else Java's own."})
+    @Nullable
+    Path ca;
+
+    @Option(names = "--token-file", order = LAST_IN_HELP, paramLabel = "FILE", description = "Read the token from a file. Default: it is ORDO_TOKEN.")
+    @Nullable
+    Path tokenFile;
+
+    @Option(names = "--insecure", order = LAST_IN_HELP, description = "Send the token over http to other machines.")
+    boolean insecure;
 
     @Option(names = "--json", order = LAST_IN_HELP, description = "Print JSON.")
     boolean json;
@@ -33,7 +46,18 @@ public final class ClusterOptions {
     public Ordo connect(Terminal terminal) {
         String variable = terminal.environment().getOrDefault("ORDO_URL", "");
         String urls = url != null ? url : variable.isBlank() ? DEFAULT_URL : variable;
-        return Ordo.connect(urls, ClientOptions.defaults().withDeadline(timeout));
+        return Ordo.connect(urls, clientOptions(terminal));
+    }
+
+    private ClientOptions clientOptions(Terminal terminal) {
+        ClientOptions options = ClientOptions.from(terminal.environment()).withDeadline(timeout);
+        if (ca != null) {
+            options = options.withCa(ca);
+        }
+        if (tokenFile != null) {
+            options = options.withToken(Secrets.readToken(tokenFile));
+        }
+        return insecure ? options.withTokenInClear() : options;
     }
 
     /** Prints a result in the form that was asked for. */

@@ -22,7 +22,10 @@ public final class GroupCalls {
                 .resolve(
                         deadline,
                         exchange.loop().topics(),
-                        target -> deadline.insistOnChange(to(target, call.apply(target)), type));
+                        target -> {
+Message.Coordinate request = to(target, call.apply(target));
+exchange.startWriting();
+return deadline.insistOnChange(request, type);});
     }
 
     public static Message.Coordinate to(Target target, GroupCall call) {
