@@ -2,6 +2,11 @@ package dev.ordo.broker;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ordo.protocol.ProblemException;
+import dev.ordo.broker.cluster.TokenAdmin;
+import dev.ordo.broker.cluster.BrokerAdmin;
+import dev.ordo.broker.http.Backend;
+import dev.ordo.broker.security.Credentials;
 import dev.ordo.broker.cluster.Caretaker;
 import dev.ordo.broker.cluster.Census;
 import dev.ordo.broker.cluster.Health;
@@ -86,6 +91,7 @@ final class Assembly {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         BrokerMeters meters = new BrokerMeters(registry, failed);
 
+        Credentials credentials = own(credentials(vertx, registry));
         PeerNetwork network = own(new PeerNetwork(vertx, formation));
         RaftHost raft =
                 own(new RaftHost(id, vertx, directory, network, config.journalBytes(), config.segmentBytes(), meters));
@@ -126,8 +132,9 @@ final class Assembly {
         Address http = config.listen();
         FrontEndOptions options = new FrontEndOptions(
                 id, http.socketHost(), http.port(), EVENT_LOOPS, config.hostNames(), config.corsOrigins());
-        own(bound("--listen", http, FrontEnd.start(vertx, options, logs, topics, health, registry)));
-        PeerPort peerPort = new PeerPort(config.peerListen(), config.peerAdvertise(), VERSION, null);
+        Backend backend = new Backend(logs, topics, health, own(new BrokerAdmin(metadata, census, mover)), credentials.gate(own(new TokenAdmin(id, metadata, network))), registry);
+        own(bound("--listen", http, FrontEnd.start(vertx, options, backend, credentials.forClients())));
+        PeerPort peerPort = new PeerPort(config.peerListen(), config.peerAdvertise(), VERSION, credentials.forPeers());
         bound("--peer-listen", config.peerListen(), network.start(peerPort, EVENT_LOOPS));
 
         caretaker.ready().thenRun(directory::dropRestored);
@@ -158,6 +165,14 @@ final class Assembly {
             } catch (Exception e) {
                 LOG.warn("A part of the broker did not close cleanly", e);
             }
+        }
+    }
+
+    private Credentials credentials(Vertx vertx, PrometheusMeterRegistry registry) {
+        try {
+            return new Credentials(vertx, config.security(), registry);
+        } catch (ProblemException e) {
+            throw new StartupException("Cannot use this broker's credentials: " + e.getMessage(), e);
         }
     }
 

@@ -80,6 +80,11 @@ public final class Ordo implements AutoCloseable {
         return OrdoException.typed(session.admin()::status);
     }
 
+    /** Drains, decommissions and rebalances brokers. */
+    public Maintenance maintenance() {
+        return new Maintenance(session);
+    }
+
     /** Makes, lists and revokes tokens. */
     public Tokens tokens() {
         return new Tokens(session);

@@ -35,7 +35,7 @@ final class Session {
     Session(List<BrokerUrl> urls, ClientOptions options) {
         this.urls = urls;
         this.options = options;
-        this.admin = new AdminClient(urls, options.deadline());
+        this.admin = new AdminClient(urls, options.deadline(), options.accessTo(urls));
     }
 
     ClientOptions options() {

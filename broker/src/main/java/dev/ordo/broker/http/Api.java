@@ -33,6 +33,7 @@ final class Api {
         TopicEndpoints topics = new TopicEndpoints(loop);
         BrokerEndpoints broker = new BrokerEndpoints(loop, brokerId, backend.cluster(), backend.meters());
         TokenEndpoints tokens = new TokenEndpoints(backend.gate());
+        MaintenanceEndpoints maintenance = new MaintenanceEndpoints(loop, backend.maintenance());
         Routes routes = new Routes();
 
         routes.add("/v1/topics").on(GET, Need.TOKEN, TopicEndpoints.LIST_PARAMETERS, topics::list);
@@ -65,8 +66,12 @@ final class Api {
         routes.add("/v1/tokens/{token}").on(DELETE, Need.CLUSTER_ADMIN, tokens::revoke);
         routes.add("/v1/whoami").on(GET, Need.TOKEN, tokens::whoAmI);
         routes.add(FrameSocket.PATH).on(GET, Need.TOKEN, new StreamEndpoint(loop, brokerId, backend, sessions)::open);
-        routes.add("/v1/cluster").on(GET, Need.TOKEN, exchange -> broker.cluster());
-        routes.add("/metrics").on(GET, Need.TOKEN, exchange -> broker.metrics());
+        routes.add("/v1/cluster").on(GET, Need.TOKEN, broker::cluster);
+        routes.add("/v1/cluster/rebalance").on(POST, Need.CLUSTER_ADMIN, maintenance::rebalance);
+        routes.add("/v1/brokers/{broker}/drain").on(POST, Need.CLUSTER_ADMIN, maintenance::drain);
+        routes.add("/v1/brokers/{broker}/undrain").on(POST, Need.CLUSTER_ADMIN, maintenance::undrain);
+        routes.add("/v1/brokers/{broker}/decommission").on(POST, Need.CLUSTER_ADMIN, maintenance::decommission);
+        routes.add("/metrics").on(GET, Need.TOKEN, broker::metrics);
         routes.add("/openapi.json").on(GET, Need.NOTHING, OpenApi::serve);
         routes.add("/").on(GET, Need.NOTHING, ConsoleFiles::page);
         routes.add("/console/{file}").on(GET, Need.NOTHING, ConsoleFiles::file);

@@ -22,7 +22,7 @@ final class OpenApi {
     private static final String LOG = "{log}";
 
     /** Files that are merged into the template. */
-    private static final List<String> PARTS = List.of("health");
+    private static final List<String> PARTS = List.of("health", "maintenance", "security");
 
     private OpenApi() {}
 

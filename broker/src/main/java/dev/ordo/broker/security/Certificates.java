@@ -2,6 +2,7 @@ package dev.ordo.broker.security;
 
 import static dev.ordo.protocol.ProblemException.invalid;
 
+import dev.ordo.raft.peer.PeerTls;
 import dev.ordo.protocol.Pem;
 import dev.ordo.protocol.Tls;
 import io.vertx.core.Vertx;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A broker's key, its chain and the authorities of its peers, known to fit together and to be valid when they were read. */
 public final class Certificates {
+    /** The DNS name that marks a certificate as a broker's. */
+    public static final String PEER_NAME = PeerTls.PEER_NAME;
+
     private final List<X509Certificate> chain;
     private final PemKeyCertOptions identity;
     private final KeyManagerFactory keys;

@@ -311,9 +311,14 @@ public final class FakeCore implements Logs, Topics, Cluster {
     }
 
     @Override
-    public synchronized CompletableFuture<TopicPage> list(String cursor, int limit) {
+    public CompletableFuture<TopicPage> list(String cursor, int limit) {
+        return list(cursor, limit, "");
+    }
+
+    @Override
+    public synchronized CompletableFuture<TopicPage> list(String cursor, int limit, String prefix) {
         List<TopicDescription> rest =
-                List.copyOf(topics.tailMap(cursor == null ? "" : cursor, false).values());
+                topics.tailMap(cursor == null ? "" : cursor, false).values().stream().filter(topic -> topic.name().startsWith(prefix)).toList();
         return completedFuture(
                 rest.size() <= limit
                         ? new TopicPage(rest, null)

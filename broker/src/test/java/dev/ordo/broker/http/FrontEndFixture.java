@@ -114,7 +114,7 @@ public abstract class FrontEndFixture {
     }
 
     private Backend backend() {
-        return new Backend(core, core, core, new IdleMaintenance(), gate, meters);
+        return new Backend(core, core, core, new NoMaintenance(), gate, meters);
     }
 
     protected Wire connect() throws IOException {
