@@ -2,11 +2,7 @@ package dev.ordo.broker;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.ordo.protocol.ProblemException;
-import dev.ordo.broker.cluster.TokenAdmin;
 import dev.ordo.broker.cluster.BrokerAdmin;
-import dev.ordo.broker.http.Backend;
-import dev.ordo.broker.security.Credentials;
 import dev.ordo.broker.cluster.Caretaker;
 import dev.ordo.broker.cluster.Census;
 import dev.ordo.broker.cluster.Health;
@@ -14,9 +10,11 @@ import dev.ordo.broker.cluster.LocalReplicas;
 import dev.ordo.broker.cluster.Mover;
 import dev.ordo.broker.cluster.Router;
 import dev.ordo.broker.cluster.ShardUpkeep;
+import dev.ordo.broker.cluster.TokenAdmin;
 import dev.ordo.broker.cluster.TopicAdmin;
 import dev.ordo.broker.cluster.TopicLogs;
 import dev.ordo.broker.group.Timekeeper;
+import dev.ordo.broker.http.Backend;
 import dev.ordo.broker.http.FrontEnd;
 import dev.ordo.broker.http.FrontEndOptions;
 import dev.ordo.broker.metadata.Member;
@@ -25,7 +23,9 @@ import dev.ordo.broker.meters.MeteredLogs;
 import dev.ordo.broker.order.OrderKeeper;
 import dev.ordo.broker.retention.ClusterClock;
 import dev.ordo.broker.retention.RetentionKeeper;
+import dev.ordo.broker.security.Credentials;
 import dev.ordo.broker.shard.ShardResources;
+import dev.ordo.protocol.ProblemException;
 import dev.ordo.raft.RaftHost;
 import dev.ordo.raft.peer.Address;
 import dev.ordo.raft.peer.Formation;
@@ -132,7 +132,13 @@ final class Assembly {
         Address http = config.listen();
         FrontEndOptions options = new FrontEndOptions(
                 id, http.socketHost(), http.port(), EVENT_LOOPS, config.hostNames(), config.corsOrigins());
-        Backend backend = new Backend(logs, topics, health, own(new BrokerAdmin(metadata, census, mover)), credentials.gate(own(new TokenAdmin(id, metadata, network))), registry);
+        Backend backend = new Backend(
+                logs,
+                topics,
+                health,
+                own(new BrokerAdmin(metadata, census, mover)),
+                credentials.gate(own(new TokenAdmin(id, metadata, network))),
+                registry);
         own(bound("--listen", http, FrontEnd.start(vertx, options, backend, credentials.forClients())));
         PeerPort peerPort = new PeerPort(config.peerListen(), config.peerAdvertise(), VERSION, credentials.forPeers());
         bound("--peer-listen", config.peerListen(), network.start(peerPort, EVENT_LOOPS));

@@ -1,14 +1,14 @@
 package dev.ordo.client;
 
-import dev.ordo.client.transport.BrokerUrl;
 import dev.ordo.client.transport.Access;
+import dev.ordo.client.transport.BrokerUrl;
 import dev.ordo.protocol.Secrets;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.List;
 import dev.ordo.protocol.Units;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Settings for {@link Ordo#connect(String, ClientOptions)}.
@@ -20,7 +20,13 @@ import java.time.Duration;
  * @param ca a PEM file of the authorities to trust for {@code https} URLs, or null for those of the JVM
  * @param tokenInClear whether the token may go to an {@code http} URL that is not on this machine
  */
-public record ClientOptions(Duration deadline, long producerBufferBytes, long readerBufferBytes, @Nullable String token, @Nullable Path ca, boolean tokenInClear) {
+public record ClientOptions(
+        Duration deadline,
+        long producerBufferBytes,
+        long readerBufferBytes,
+        @Nullable String token,
+        @Nullable Path ca,
+        boolean tokenInClear) {
     /** How long an operation retries, unless it is set. */
     public static final Duration DEFAULT_DEADLINE = Duration.ofSeconds(30);
 
@@ -46,7 +52,13 @@ public record ClientOptions(Duration deadline, long producerBufferBytes, long re
     public static ClientOptions from(Map<String, String> environment) {
         String token = environment.getOrDefault("ORDO_TOKEN", "");
         String ca = environment.getOrDefault("ORDO_CA", "");
-        return new ClientOptions(DEFAULT_DEADLINE, 64 << 20, 32 << 20, token.isBlank() ? null : tokenIn(token, "ORDO_TOKEN"), ca.isBlank() ? null : Path.of(ca), false);
+        return new ClientOptions(
+                DEFAULT_DEADLINE,
+                64 << 20,
+                32 << 20,
+                token.isBlank() ? null : tokenIn(token, "ORDO_TOKEN"),
+                ca.isBlank() ? null : Path.of(ca),
+                false);
     }
 
     /** These options with another deadline. */

@@ -7,6 +7,8 @@ import dev.ordo.ops.bench.BenchCommand;
 import dev.ordo.ops.pipe.ConsumeCommand;
 import dev.ordo.ops.pipe.ProduceCommand;
 import dev.ordo.ops.recipe.RecipeCommand;
+import dev.ordo.ops.security.CredentialsCommand;
+import dev.ordo.ops.security.TokenCommand;
 import dev.ordo.ops.server.DevCommand;
 import dev.ordo.ops.server.ServerCommand;
 import dev.ordo.ops.storage.StorageCommand;
@@ -36,6 +38,8 @@ public final class Main implements Callable<Integer> {
             "consume",
             "group",
             "cluster",
+            "token",
+            "credentials",
             "storage",
             "bench",
             "recipe",
@@ -92,6 +96,8 @@ public final class Main implements Callable<Integer> {
             case CompletionCommand.NAME -> new CompletionCommand(terminal, line);
             case "recipe" -> new RecipeCommand(terminal);
             case "cluster" -> new ClusterCommand(terminal);
+            case "token" -> new TokenCommand(terminal);
+            case "credentials" -> new CredentialsCommand(terminal);
             case "storage" -> new StorageCommand(terminal);
             case "bench" -> new BenchCommand(terminal);
             default -> throw new IllegalArgumentException(name);

@@ -154,7 +154,9 @@ public final class TokenAdmin implements Tokens, AutoCloseable {
             return withdraw(hash, revision);
         }
         Payload notice = out -> out.writeLong(revision).writeCharSequence(hash, US_ASCII);
-        return network.isUp(broker) ? network.ask(broker, Service.TOKENS, notice, TIMEOUT_MILLIS) : completedFuture(null);
+        return network.isUp(broker)
+                ? network.ask(broker, Service.TOKENS, notice, TIMEOUT_MILLIS)
+                : completedFuture(null);
     }
 
     private CompletableFuture<Void> withdraw(String hash, long revision) {

@@ -6,7 +6,6 @@ import static io.vertx.core.http.HttpMethod.PATCH;
 import static io.vertx.core.http.HttpMethod.POST;
 import static io.vertx.core.http.HttpMethod.PUT;
 
-import dev.ordo.broker.core.Cluster;
 import dev.ordo.broker.http.append.AppendEndpoint;
 import dev.ordo.broker.http.append.FenceEndpoints;
 import dev.ordo.broker.http.console.ConsoleFiles;
@@ -16,7 +15,6 @@ import dev.ordo.broker.http.read.MemberEndpoints;
 import dev.ordo.broker.http.read.ReadEndpoints;
 import dev.ordo.broker.security.Need;
 import dev.ordo.protocol.FrameSocket;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
 
 /** Every path that the broker answers. */

@@ -9,4 +9,9 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 
 /** All that the front end serves from. */
 public record Backend(
-        Logs logs, Topics topics, Cluster cluster, Maintenance maintenance, Gate gate, PrometheusMeterRegistry meters) {}
+        Logs logs,
+        Topics topics,
+        Cluster cluster,
+        Maintenance maintenance,
+        Gate gate,
+        PrometheusMeterRegistry meters) {}

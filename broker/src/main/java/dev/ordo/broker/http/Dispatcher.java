@@ -1,6 +1,5 @@
 package dev.ordo.broker.http;
 
-import io.vertx.core.Promise;
 import dev.ordo.broker.http.exchange.Exchange;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Response;
@@ -9,6 +8,7 @@ import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.Units;
 import io.netty.handler.codec.TooLongFrameException;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -26,7 +26,13 @@ final class Dispatcher {
     private final Connections connections;
     private final RequestTimers timers;
 
-    Dispatcher(Loop loop, Routes routes, SiteGuard guard, TokenGuard tokens, Connections connections, RequestTimers timers) {
+    Dispatcher(
+            Loop loop,
+            Routes routes,
+            SiteGuard guard,
+            TokenGuard tokens,
+            Connections connections,
+            RequestTimers timers) {
         this.loop = loop;
         this.routes = routes;
         this.guard = guard;
@@ -99,7 +105,8 @@ final class Dispatcher {
                 "%s does not take %s; use %s".formatted(resource.template(), request.method(), resource.methods()));
     }
 
-    private Future<Response> perform(Routes.Operation operation, Exchange exchange, List<String> arguments, Promise<Void> begun) {
+    private Future<Response> perform(
+            Routes.Operation operation, Exchange exchange, List<String> arguments, Promise<Void> begun) {
         try {
             return tokens.identify(exchange, operation, arguments).compose(caller -> {
                 Future<Response> answer = tokens.serve(exchange, caller, operation.need(), arguments, () -> {

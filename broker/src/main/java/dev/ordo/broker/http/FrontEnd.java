@@ -1,21 +1,16 @@
 package dev.ordo.broker.http;
 
-import org.jspecify.annotations.Nullable;
-import dev.ordo.broker.security.Reloading;
-import dev.ordo.broker.security.Certificates;
-import dev.ordo.protocol.Tls;
 import dev.ordo.broker.budget.Budget;
 import dev.ordo.broker.budget.Budgets;
-import dev.ordo.broker.core.Cluster;
-import dev.ordo.broker.core.Logs;
-import dev.ordo.broker.core.Topics;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Timeouts;
 import dev.ordo.broker.http.read.Feeds;
+import dev.ordo.broker.security.Certificates;
+import dev.ordo.broker.security.Reloading;
 import dev.ordo.protocol.FrameSocket;
+import dev.ordo.protocol.Tls;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
@@ -31,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,7 +62,13 @@ public final class FrontEnd implements AutoCloseable {
                 options,
                 backend,
                 certificates,
-                context -> new Loop(context, workers(vertx, options), backend.logs(), backend.topics(), budgets, Timeouts.DEFAULTS));
+                context -> new Loop(
+                        context,
+                        workers(vertx, options),
+                        backend.logs(),
+                        backend.topics(),
+                        budgets,
+                        Timeouts.DEFAULTS));
     }
 
     static CompletableFuture<FrontEnd> start(

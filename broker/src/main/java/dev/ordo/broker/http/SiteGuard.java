@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SiteGuard {
     private static final String ANY = "*";
-    private static final String REQUEST_HEADERS = "Authorization, Content-Type, Content-Encoding, Idempotency-Key, Last-Event-ID";
+    private static final String REQUEST_HEADERS =
+            "Authorization, Content-Type, Content-Encoding, Idempotency-Key, Last-Event-ID";
 
     private final Set<String> hosts = new HashSet<>();
     private final Set<String> origins = new HashSet<>();

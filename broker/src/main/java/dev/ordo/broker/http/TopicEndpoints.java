@@ -55,7 +55,10 @@ final class TopicEndpoints {
 
     Future<Response> list(Exchange exchange) {
         int limit = (int) Math.min(exchange.query().number("limit", 1, DEFAULT_LIST_LIMIT), MAX_LIST_LIMIT);
-        return await(topics.list(exchange.query().text("cursor"), limit, exchange.caller().token().prefix()))
+        return await(topics.list(
+                        exchange.query().text("cursor"),
+                        limit,
+                        exchange.caller().token().prefix()))
                 .compose(page -> loop.compute(jsonBytes(page), () -> Response.json(200, page)));
     }
 

@@ -2,9 +2,9 @@ package dev.ordo.broker.security;
 
 import static dev.ordo.protocol.ProblemException.invalid;
 
-import dev.ordo.raft.peer.PeerTls;
 import dev.ordo.protocol.Pem;
 import dev.ordo.protocol.Tls;
+import dev.ordo.raft.peer.PeerTls;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;

@@ -1,6 +1,5 @@
 package dev.ordo.broker.security;
 
-import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.Secrets;
 import java.nio.file.Path;
 import java.util.List;

@@ -25,7 +25,7 @@ public final class ApiContract {
     private static final SchemaRepository SCHEMAS = strictSchemas();
 
     /** What {@code default} stands for. Any other status must be listed. */
-    private static final Set<Integer> COMMON_FAILURES = Set.of(400, 403, 413, 415, 429, 500, 503, 504);
+    private static final Set<Integer> COMMON_FAILURES = Set.of(400, 401, 403, 413, 415, 429, 500, 503, 504);
 
     /** Longer bodies only repeat their parts, and would be slow to check. */
     private static final int MAX_CHECKED_CHARS = 8 << 10;

@@ -317,8 +317,9 @@ public final class FakeCore implements Logs, Topics, Cluster {
 
     @Override
     public synchronized CompletableFuture<TopicPage> list(String cursor, int limit, String prefix) {
-        List<TopicDescription> rest =
-                topics.tailMap(cursor == null ? "" : cursor, false).values().stream().filter(topic -> topic.name().startsWith(prefix)).toList();
+        List<TopicDescription> rest = topics.tailMap(cursor == null ? "" : cursor, false).values().stream()
+                .filter(topic -> topic.name().startsWith(prefix))
+                .toList();
         return completedFuture(
                 rest.size() <= limit
                         ? new TopicPage(rest, null)

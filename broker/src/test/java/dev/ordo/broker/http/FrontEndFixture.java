@@ -3,21 +3,21 @@ package dev.ordo.broker.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ordo.broker.http.read.Feeds;
-import java.time.InstantSource;
-import dev.ordo.broker.security.Certificates;
-import dev.ordo.broker.security.Reloading;
-import dev.ordo.broker.security.Gate;
 import dev.ordo.broker.budget.Budget;
 import dev.ordo.broker.budget.Budgets;
 import dev.ordo.broker.http.Wire.Answer;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Timeouts;
+import dev.ordo.broker.http.read.Feeds;
+import dev.ordo.broker.security.Certificates;
+import dev.ordo.broker.security.Gate;
+import dev.ordo.broker.security.Reloading;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.awaitility.Awaitility;
@@ -113,7 +113,7 @@ public abstract class FrontEndFixture {
         return Api.routes(loop, new Feeds(), 1, backend(), null);
     }
 
-    private Backend backend() {
+    Backend backend() {
         return new Backend(core, core, core, new NoMaintenance(), gate, meters);
     }
 

@@ -180,7 +180,7 @@ class FrontEndTest extends FrontEndFixture {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             FrontEndOptions options = new FrontEndOptions(
                     1, taken.getInetAddress().getHostAddress(), taken.getLocalPort(), 1, List.of(), List.of());
-            assertThatThrownBy(FrontEnd.start(vertx, options, core, core, core, meters)::join)
+            assertThatThrownBy(FrontEnd.start(vertx, options, backend(), null)::join)
                     .hasCauseInstanceOf(BindException.class);
         }
     }

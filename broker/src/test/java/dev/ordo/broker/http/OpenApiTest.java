@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ordo.broker.http.Wire.Answer;
-import dev.ordo.broker.http.exchange.Loop;
-import dev.ordo.broker.http.read.Feeds;
 import dev.ordo.protocol.ErrorCode;
 import io.vertx.core.json.JsonObject;
 import io.vertx.json.schema.OutputUnit;
@@ -15,6 +13,7 @@ import io.vertx.json.schema.SchemaRepository;
 import io.vertx.openapi.contract.OpenAPIVersion;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,8 +43,7 @@ class OpenApiTest extends FrontEndFixture {
     @Test
     void itHasExactlyTheRoutesAndTheirQueryParameters() {
         Map<String, Set<String>> real = new TreeMap<>();
-        for (Routes.Resource resource :
-                routes().resources()) {
+        for (Routes.Resource resource : routes().resources()) {
             resource.operations()
                     .forEach((method, operation) ->
                             real.put(method + " " + resource.template(), Set.copyOf(operation.parameters())));
@@ -56,8 +54,11 @@ class OpenApiTest extends FrontEndFixture {
                 .forEachEntry((path, item) -> item.forEachEntry((method, operation) -> {
                     if (!method.equals("parameters")) {
                         described.put(method.toUpperCase(Locale.ROOT) + " " + path, parameters(operation, "query"));
-                        assertThat(parameters(item, "path")).allMatch(name -> path.contains("{" + name + "}"));
-                        assertThat(parameters(item, "path")).hasSize(path.split("\\{", -1).length - 1);
+                        Set<String> inPath = new HashSet<>(parameters(item, "path"));
+                        inPath.addAll(parameters(operation, "path"));
+                        assertThat(inPath)
+                                .allMatch(name -> path.contains("{" + name + "}"))
+                                .hasSize(path.split("\\{", -1).length - 1);
                     }
                 }));
 

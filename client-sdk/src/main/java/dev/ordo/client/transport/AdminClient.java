@@ -2,10 +2,6 @@ package dev.ordo.client.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.SocketTimeoutException;
-import java.io.InterruptedIOException;
-import java.util.Objects;
-import java.util.UUID;
 import dev.ordo.protocol.ClusterStatus;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Json;
@@ -18,12 +14,16 @@ import dev.ordo.protocol.TopicPage;
 import dev.ordo.protocol.TopicPatch;
 import dev.ordo.protocol.TopicSettings;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -187,7 +187,9 @@ public final class AdminClient {
                 if (!everReached && attempt + 1 >= urls.size()) {
                     String all = urls.stream().map(BrokerUrl::toString).collect(Collectors.joining(", "));
                     throw failure(Problem.of(
-                            ErrorCode.UNAVAILABLE, Objects.requireNonNullElse(tlsTrouble, "no broker answers at " + all + "; start one, or check the URL")));
+                            ErrorCode.UNAVAILABLE,
+                            Objects.requireNonNullElse(
+                                    tlsTrouble, "no broker answers at " + all + "; start one, or check the URL")));
                 }
                 if (!problem.code().retriable()) {
                     throw failure(problem);
@@ -212,7 +214,8 @@ public final class AdminClient {
                 response = call(url, method, path, body, authorization);
             } catch (HttpCall.NotConnected e) {
                 // A handshake that is merely slow shows that something is there.
-                if (e.getCause() instanceof SocketTimeoutException slow && String.valueOf(slow.getMessage()).startsWith("Read")) {
+                if (e.getCause() instanceof SocketTimeoutException slow
+                        && String.valueOf(slow.getMessage()).startsWith("Read")) {
                     everReached = true;
                     readTimeoutMillis = Math.min(2 * readTimeoutMillis, MAX_READ_TIMEOUT_MILLIS);
                 }

@@ -23,16 +23,17 @@ public record BrokerUrl(String host, int port, boolean tls) {
 
     static BrokerUrl parse(String url) {
         return tryParse(url)
-                .orElseThrow(() -> ProblemException.invalid(
-                        "'%s' is not a broker's URL; write it like http://127.0.0.1:7400".formatted(url.replaceFirst("//.*@", "//...@"))));
+                .orElseThrow(
+                        () -> ProblemException.invalid("'%s' is not a broker's URL; write it like http://127.0.0.1:7400"
+                                .formatted(url.replaceFirst("//.*@", "//...@"))));
     }
 
     static Optional<BrokerUrl> tryParse(String url) {
         try {
             URI uri = new URI(url);
             boolean tls = "https".equalsIgnoreCase(uri.getScheme());
- int usualPort = tls ? HTTPS_PORT : HTTP_PORT;
- boolean plain = (tls || "http".equalsIgnoreCase(uri.getScheme()))
+            int usualPort = tls ? HTTPS_PORT : HTTP_PORT;
+            boolean plain = (tls || "http".equalsIgnoreCase(uri.getScheme()))
                     && uri.getHost() != null
                     && uri.getPort() <= MAX_PORT
                     && uri.getUserInfo() == null

@@ -1,14 +1,14 @@
 package dev.ordo.client.transport;
 
-import io.vertx.core.http.UpgradeRejectedException;
-import java.util.Collection;
 import dev.ordo.protocol.ClusterStatus;
 import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.FrameSocket;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Problem;
+import io.vertx.core.http.UpgradeRejectedException;
 import io.vertx.core.http.WebSocketClient;
 import io.vertx.core.http.WebSocketConnectOptions;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +80,11 @@ final class Brokers {
         Collection<Endpoint> all = endpoints.values();
         return all.stream().anyMatch(endpoint -> endpoint.endedAtNanos == null)
                 ? lastProblem
-                : all.stream().map(endpoint -> endpoint.denial).filter(Objects::nonNull).findFirst().orElse(lastProblem);
+                : all.stream()
+                        .map(endpoint -> endpoint.denial)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(lastProblem);
     }
 
     void tick() {
@@ -169,7 +173,8 @@ final class Brokers {
 
         private void failed(Throwable cause, boolean showedToken) {
             denial = null;
-            if (cause instanceof UpgradeRejectedException refusal && refusal.getStatus() == ErrorCode.UNAUTHENTICATED.status()) {
+            if (cause instanceof UpgradeRejectedException refusal
+                    && refusal.getStatus() == ErrorCode.UNAUTHENTICATED.status()) {
                 byte[] body = refusal.getBody().getBytes();
                 UUID there = AdminClient.clusterIdIn(body);
                 if (there != null && there.equals(clusterId)) {

@@ -1,15 +1,11 @@
 package dev.ordo.client.transport;
 
-import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
-import java.util.function.Supplier;
-import java.net.HttpRetryException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.ConnectException;
+import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
@@ -22,6 +18,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,14 @@ import org.jspecify.annotations.Nullable;
  * feel. It cannot send a PATCH, so that alone goes through the newer one.
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record HttpCall(String method, URI uri, byte @Nullable [] body, @Nullable String authorization, Supplier<SSLContext> tls, int connectMillis, int readMillis) {
+record HttpCall(
+        String method,
+        URI uri,
+        byte @Nullable [] body,
+        @Nullable String authorization,
+        Supplier<SSLContext> tls,
+        int connectMillis,
+        int readMillis) {
     private static final int MAX_RESPONSE_BYTES = 64 << 20;
     private static final String JSON = "application/json";
 
@@ -125,7 +132,9 @@ record HttpCall(String method, URI uri, byte @Nullable [] body, @Nullable String
             return new Response(response.statusCode(), response.body());
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
-            if (cause instanceof ConnectException || cause instanceof SSLHandshakeException || cause instanceof HttpConnectTimeoutException) {
+            if (cause instanceof ConnectException
+                    || cause instanceof SSLHandshakeException
+                    || cause instanceof HttpConnectTimeoutException) {
                 throw new NotConnected(cause);
             }
             throw new IOException(cause);

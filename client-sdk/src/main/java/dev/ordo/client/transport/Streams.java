@@ -2,7 +2,6 @@ package dev.ordo.client.transport;
 
 import dev.ordo.protocol.ClusterStatus;
 import dev.ordo.protocol.ErrorCode;
-import dev.ordo.protocol.FrameSocket;
 import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Partitioner;
@@ -54,7 +53,7 @@ public final class Streams implements AutoCloseable {
         loop = vertx.getOrCreateContext();
         brokers = new Brokers(
                 vertx.createWebSocketClient(admin.access().streamOptions()),
- admin.access(),
+                admin.access(),
                 given,
                 cluster,
                 admin::learn,

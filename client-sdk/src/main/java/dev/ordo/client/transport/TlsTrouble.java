@@ -24,7 +24,8 @@ final class TlsTrouble {
                 .map(cause -> String.valueOf(cause.getMessage()))
                 .filter(message -> message.matches("(?s).*(nrecognized SSL message|not an SSL/TLS record).*"))
                 .findFirst()
-                .map(plain -> "%s does not speak TLS; write http://, or start the broker with --tls-cert".formatted(url));
+                .map(plain ->
+                        "%s does not speak TLS; write http://, or start the broker with --tls-cert".formatted(url));
     }
 
     static String orSilence(BrokerUrl url, Throwable failure) {

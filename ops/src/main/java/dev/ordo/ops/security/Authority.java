@@ -63,9 +63,11 @@ record Authority(X509Certificate certificate, PrivateKey key) {
         GeneralName[] names = Stream.concat(
                         hosts.stream(), Stream.of("localhost", "127.0.0.1", "::1", Certificates.PEER_NAME))
                 .distinct()
-                .map(host -> new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
+                .map(host ->
+                        new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
                 .toArray(GeneralName[]::new);
-        X500Name issuer = X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
+        X500Name issuer =
+                X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
         KeyPurposeId[] purposes = {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth};
         X509v3CertificateBuilder draft = draft(issuer, new X500Name("CN=Ordo broker"), broker, lifetime)
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
@@ -97,7 +99,8 @@ record Authority(X509Certificate certificate, PrivateKey key) {
                         new JcaX509ExtensionUtils().createSubjectKeyIdentifier(key));
     }
 
-    private static X509Certificate sign(X509v3CertificateBuilder draft, PrivateKey key) throws GeneralSecurityException {
+    private static X509Certificate sign(X509v3CertificateBuilder draft, PrivateKey key)
+            throws GeneralSecurityException {
         try {
             return new JcaX509CertificateConverter()
                     .getCertificate(draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(key)));

@@ -70,8 +70,8 @@ public final class Credentials {
 
     static void checkHost(String host) {
         if (!IPAddress.isValid(host) && !DNS_NAME.matcher(host).matches()) {
-            throw Failure.usage(
-                    "'%s' is neither a host name nor an IP address; write it with no scheme and no port".formatted(host));
+            throw Failure.usage("'%s' is neither a host name nor an IP address; write it with no scheme and no port"
+                    .formatted(host));
         }
     }
 

@@ -36,9 +36,21 @@ public final class TokenCommand {
     @Command(name = "create", description = "Make a token, and print its secret, this once.")
     void create(
             @Parameters(paramLabel = "NAME", description = "Who will use it.") String name,
-            @Option(names = "--rights", required = true, split = ",", paramLabel = "RIGHT", description = "Some of monitor, read, write and admin, with commas.") List<Right> rights,
-            @Option(names = "--prefix", defaultValue = "", paramLabel = "TEXT", description = "Only for topics whose names start so. Default: all.") String prefix,
-            @Option(names = "--expires-in", paramLabel = "TIME", description = "Default: never.") @Nullable Duration lifetime,
+            @Option(
+                            names = "--rights",
+                            required = true,
+                            split = ",",
+                            paramLabel = "RIGHT",
+                            description = "Some of monitor, read, write and admin, with commas.")
+                    List<Right> rights,
+            @Option(
+                            names = "--prefix",
+                            defaultValue = "",
+                            paramLabel = "TEXT",
+                            description = "Only for topics whose names start so. Default: all.")
+                    String prefix,
+            @Option(names = "--expires-in", paramLabel = "TIME", description = "Default: never.") @Nullable
+                    Duration lifetime,
             @Mixin ClusterOptions cluster) {
         try (Ordo ordo = cluster.connect(terminal)) {
             NewToken made = ordo.tokens().create(name, new TokenSpec(rights, prefix, lifetime));
@@ -87,7 +99,11 @@ public final class TokenCommand {
                     self,
                     () -> self.secured()
                             ? "%s: %s on %s; expires: %s\n"
-                                    .formatted(self.name(), rightsText(self.rights()), topicsText(self.prefix()), timeText(self.expiresAt()))
+                                    .formatted(
+                                            self.name(),
+                                            rightsText(self.rights()),
+                                            topicsText(self.prefix()),
+                                            timeText(self.expiresAt()))
                             : "This broker asks for no token: anyone may do anything.\n");
         }
     }

@@ -1,9 +1,9 @@
 package dev.ordo.ops.terminal;
 
-import dev.ordo.protocol.Secrets;
-import java.nio.file.Path;
 import dev.ordo.client.ClientOptions;
 import dev.ordo.client.Ordo;
+import dev.ordo.protocol.Secrets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +29,19 @@ public final class ClusterOptions {
             description = "How long to retry through trouble. Default: 30s.")
     Duration timeout = ClientOptions.DEFAULT_DEADLINE;
 
-    @Option(names = "--ca", order = LAST_IN_HELP, paramLabel = "FILE", description = {"The authorities to trust for https, as PEM.", "Default: ORDO_CA, or else Java's own."})
+    @Option(
+            names = "--ca",
+            order = LAST_IN_HELP,
+            paramLabel = "FILE",
+            description = {"The authorities to trust for https, as PEM.", "Default: ORDO_CA, or else Java's own."})
     @Nullable
     Path ca;
 
-    @Option(names = "--token-file", order = LAST_IN_HELP, paramLabel = "FILE", description = "Read the token from a file. Default: it is ORDO_TOKEN.")
+    @Option(
+            names = "--token-file",
+            order = LAST_IN_HELP,
+            paramLabel = "FILE",
+            description = "Read the token from a file. Default: it is ORDO_TOKEN.")
     @Nullable
     Path tokenFile;
 

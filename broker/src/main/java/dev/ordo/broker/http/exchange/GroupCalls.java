@@ -18,14 +18,11 @@ public final class GroupCalls {
     public static <T extends Message.Reply> Future<T> change(
             Exchange exchange, Function<Target, GroupCall> call, Class<T> type) {
         Deadline deadline = new Deadline(exchange.loop());
-        return exchange.wholeTopic()
-                .resolve(
-                        deadline,
-                        exchange.loop().topics(),
-                        target -> {
-Message.Coordinate request = to(target, call.apply(target));
-exchange.startWriting();
-return deadline.insistOnChange(request, type);});
+        return exchange.wholeTopic().resolve(deadline, exchange.loop().topics(), target -> {
+            Message.Coordinate request = to(target, call.apply(target));
+            exchange.startWriting();
+            return deadline.insistOnChange(request, type);
+        });
     }
 
     public static Message.Coordinate to(Target target, GroupCall call) {
