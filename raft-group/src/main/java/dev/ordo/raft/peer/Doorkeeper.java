@@ -63,6 +63,7 @@ final class Doorkeeper {
             }
         } else if (verdict.standing() == Standing.APPLICANT) {
             follow(address);
+            verdict = isOnProbation(address, own, caller) ? Verdict.of(Standing.ON_PROBATION) : verdict;
         } else if (verdict.standing() == Standing.OTHER_CLUSTER) {
             turnedAway(
                     host,
@@ -88,7 +89,9 @@ final class Doorkeeper {
         formation.heard(address, own, answer);
         Standing standing = verdict == null ? Standing.PENDING : verdict.standing();
         if (standing == Standing.APPLICANT) {
-            applied(address, own, answer);
+            PeerNetwork.Applicant applicant =
+                    new PeerNetwork.Applicant(answer.brokerId(), answer.life().directoryId());
+            applicants.applied(address, applicant, isOnProbation(address, own, answer), System.nanoTime());
         } else {
             applicants.gone(address);
         }
@@ -121,18 +124,14 @@ final class Doorkeeper {
         return roster.isLatest(peer);
     }
 
-    private void applied(Address address, Greeting own, Greeting applicant) {
+    private boolean isOnProbation(@Nullable Address address, Greeting own, Greeting applicant) {
         int id = applicant.brokerId();
         boolean replaces =
                 own.cluster() != null && roster.members(own.cluster()).contains(id);
         // A directory that names its cluster has had this id before.
         boolean expected =
                 applicant.cluster() != null || book.expects(id, address) || book.expects(id, applicant.address());
-        applicants.applied(
-                address,
-                new PeerNetwork.Applicant(id, applicant.life().directoryId()),
-                replaces && !expected,
-                System.nanoTime());
+        return replaces && !expected;
     }
 
     private void noteAddresses(Greeting other, Verdict verdict, @Nullable Address address) {

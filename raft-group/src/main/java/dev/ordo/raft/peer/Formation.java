@@ -191,7 +191,7 @@ public final class Formation {
             metOwnCluster |= verdict.standing() != Standing.OTHER_CLUSTER;
             switch (verdict.standing()) {
                 case MEMBER, PENDING -> decided.complete(new Admission(theirs, verdict.incarnation()));
-                case APPLICANT -> applied(own, answer);
+                case APPLICANT, ON_PROBATION -> applied(own, answer, verdict.standing() == Standing.ON_PROBATION);
                 case WENT_BACK ->
                     refuse(new RefillNeededException(
                             "the broker at %s has seen a later state of this data directory".formatted(address), null));
@@ -255,7 +255,7 @@ public final class Formation {
                 : Optional.of(ClusterIdentity.foundedBy(new TreeMap<>(Map.of(brokerId, directory.directoryId()))));
     }
 
-    private void applied(Greeting own, Greeting answer) {
+    private void applied(Greeting own, Greeting answer, boolean onProbation) {
         Address address = own.address();
         if (application != null || decided.isDone() || address == null) {
             return;
@@ -267,16 +267,16 @@ public final class Formation {
                 "Broker %d waits to be taken in. That needs a quorum of the metadata, and the others must reach it at %s (--peer-advertise)"
                         .formatted(brokerId, place);
         Contact earlier = answer.contacts().get(brokerId);
-        if (earlier == null && own.cluster() == null) {
-            LOG.info(application);
-        } else if (earlier == null || own.cluster() != null || earlier.address().equals(address)) {
+        if (onProbation) {
+            LOG.warn(
+                    "The cluster has a broker {}, which is down and was at {}. This empty one takes its place in {} s. If --id is mistyped, stop it now.",
+                    brokerId,
+                    earlier == null ? "another address" : earlier.address(),
+                    Applicants.PROBATION.toSeconds());
+        } else if (earlier != null || own.cluster() != null) {
             LOG.info("Broker {} has none of its data, and will rejoin as a new incarnation", brokerId);
         } else {
-            LOG.warn(
-                    "The cluster has a broker {}, which is down and was last at {}. This empty one takes its place within {} s. If --id is mistyped, stop it now.",
-                    brokerId,
-                    earlier.address(),
-                    Applicants.PROBATION.toSeconds());
+            LOG.info(application);
         }
     }
 

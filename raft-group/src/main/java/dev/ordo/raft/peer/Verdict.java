@@ -14,6 +14,8 @@ record Verdict(Standing standing, int incarnation) {
         PENDING(null),
         /** An empty directory, new or in a member's place, to which the metadata has yet to give an incarnation. */
         APPLICANT(null),
+        /** An applicant for a member's place that is not where that member was, and so has to wait. Only in answers. */
+        ON_PROBATION(null),
         ID_IN_USE("another process is connected under its id. Check its --id"),
         /** An earlier state of a member's directory, as from a backup. It has forgotten votes and entries. */
         WENT_BACK("its data directory is older than one that it has run on. It will be refilled"),

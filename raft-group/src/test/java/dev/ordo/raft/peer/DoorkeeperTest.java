@@ -48,6 +48,10 @@ class DoorkeeperTest {
     void anEmptyBrokerTakesAMembersPlaceAtOnceOnlyAtItsAddress() {
         doorkeeper.answer("127.0.0.2", greeting(2, SECOND, HOME, cluster, Map.of()));
         Applicant applicant = new Applicant(2, EMPTY.directoryId());
+        assertThat(doorkeeper
+                        .answer("127.0.0.3", greeting(2, EMPTY, ELSEWHERE, null, Map.of()))
+                        .verdict())
+                .isEqualTo(Verdict.of(Verdict.Standing.ON_PROBATION));
         long before = System.nanoTime();
 
         doorkeeper.admitsAnswer(ELSEWHERE, greeting(2, EMPTY, ELSEWHERE, null, Map.of()));
