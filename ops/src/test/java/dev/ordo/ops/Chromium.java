@@ -26,6 +26,7 @@ final class Chromium implements AutoCloseable {
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE " + LocalCluster.HOST,
                 "--no-proxy-server",
                 "--no-first-run",
+                "--disable-back-forward-cache",
                 "--disable-background-networking",
                 "--disable-component-update",
                 "--disable-dev-shm-usage",

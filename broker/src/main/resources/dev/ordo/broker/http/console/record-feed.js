@@ -6,8 +6,14 @@ import {pause} from './live.js';
 
 export const PAGE_RECORDS = 200;
 
-/** At the tail, a page that is this full has fallen behind. It also holds one record of each of the most shards. */
+/** A page at the tail has room for one record of each shard, however many there are. */
 const TAIL_RECORDS = 1000;
+
+/** The broker's 1 MiB hold at least so many. */
+const TAIL_CHARACTERS = 300_000;
+
+/** A page can also stop short of the tail for other reasons, such as one shard's change of leader. */
+const isFull = records => records.length >= TAIL_RECORDS || JSON.stringify(records).length >= TAIL_CHARACTERS;
 
 const WAIT = '15s';
 const DRAW_EVERY_MILLIS = 200;
@@ -38,7 +44,7 @@ export class RecordFeed {
       try {
         const {records, caught_up} = await this.#read(signal, {...this.#position, limit: TAIL_RECORDS, wait: WAIT});
         yield {records};
-        if (!caught_up && records.length > 0) {
+        if (!caught_up && isFull(records)) {
           yield* this.#skipToTail(signal, Math.min(records.length, PAGE_RECORDS));
         }
         await pause(DRAW_EVERY_MILLIS);
