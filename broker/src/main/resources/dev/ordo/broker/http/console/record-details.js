@@ -6,8 +6,8 @@ import {counted, utc} from './format.js';
 
 /** Megabytes of text would freeze the page. The rest is there to save. */
 const MOST_CHARACTERS = 60_000;
-const MOST_HEADERS = 200;
-const HEADER_CHARACTERS = 2000;
+const MOST_HEADERS = 100;
+const HEADER_CHARACTERS = 1000;
 
 export function showDetails(topic, record) {
   const place = [topic.name, 'shard' in record && `shard ${record.shard}`, `offset ${record.offset}`].filter(Boolean);
