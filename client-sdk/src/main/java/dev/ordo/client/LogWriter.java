@@ -81,7 +81,12 @@ final class LogWriter implements Activity {
         }
         connection = best;
         if (best == null) {
-            retryLater(route.whyNone());
+            Problem why = route.whyNone();
+            if (why.code().retriable()) {
+                retryLater(why);
+            } else {
+                abandon(why);
+            }
         } else if (producerId == null) {
             unanswered++;
             best.request(new Message.Register(log), this::onRegistered);

@@ -160,7 +160,12 @@ final class Subscription implements Activity {
         Route route = streams.route(streams.entrance(log));
         Connection best = route.pick();
         if (best == null) {
-            retryLater(route.whyNone());
+            Problem why = route.whyNone();
+            if (why.code().retriable()) {
+                retryLater(why);
+            } else {
+                abandon(why);
+            }
             return false;
         }
         connection = best;
