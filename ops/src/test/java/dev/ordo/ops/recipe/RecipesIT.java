@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RecipesIT {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final TopicSpec ONE_SHARD = TopicSpec.global();
-    private static final TopicSpec SIX_SHARDS = TopicSpec.global().withShards(6);
+    private static final TopicSpec SIX_SHARDS = TopicSpec.global(6);
 
     private static LocalCluster cluster;
     private static Ordo ordo;
