@@ -79,10 +79,7 @@ public final class CompareCommand implements Callable<Integer> {
         Comparison comparison =
                 new Comparison(options.workloads(true), options.schedule(USUAL), options.data(), terminal::say);
         List<Contender> contenders = contenders();
-        Files.createDirectories(out);
-        if (!Files.isWritable(out)) {
-            throw Failure.usage("--out must be a directory that can be written to, and " + out + " is not");
-        }
+        BenchOptions.prepareOut(out);
         Signals.interruptThisThread();
         Report report = comparison.run(contenders);
         if (!options.extraFlags().isEmpty()) {
@@ -102,7 +99,7 @@ public final class CompareCommand implements Callable<Integer> {
     private List<Contender> contenders() {
         KafkaCluster.Tuning tuning = new KafkaCluster.Tuning(kafkaFlags, kafkaSettings);
         List<Contender> all = List.of(
-                options.ordo(),
+                options.ordo(Contender.BROKERS, false),
                 new Contender("kafka-default", scratch -> new KafkaService(KafkaCluster.start(scratch, false, tuning))),
                 new Contender("kafka-fsync", scratch -> new KafkaService(KafkaCluster.start(scratch, true, tuning))));
         List<String> names = all.stream().map(Contender::name).toList();

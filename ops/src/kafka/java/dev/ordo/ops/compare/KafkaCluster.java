@@ -58,6 +58,10 @@ final class KafkaCluster implements AutoCloseable {
         }
     }
 
+    KafkaCluster startAnother(Scratch elsewhere) throws IOException, InterruptedException {
+        return start(elsewhere, fsync, tuning);
+    }
+
     /** Starts every node that is not running, and waits until all are ready. */
     void startMissing() throws IOException, InterruptedException {
         for (int id : layout.ids()) {

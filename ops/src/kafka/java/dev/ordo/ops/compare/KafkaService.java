@@ -2,6 +2,7 @@ package dev.ordo.ops.compare;
 
 import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.ops.bench.Contender;
+import dev.ordo.ops.bench.Scratch;
 import dev.ordo.ops.bench.Service;
 import dev.ordo.ops.bench.Workload;
 import dev.ordo.ops.terminal.Failure;
@@ -67,7 +68,8 @@ final class KafkaService implements Service {
     }
 
     @Override
-    public void createTopic(String topic, int shards) throws InterruptedException {
+    public void createTopic(String topic, Workload workload) throws InterruptedException {
+        int shards = workload.shards();
         Map<String, String> settings = new HashMap<>();
         settings.put("min.insync.replicas", "2");
         settings.put("max.message.bytes", MAX_MESSAGE_BYTES);
@@ -183,6 +185,11 @@ final class KafkaService implements Service {
         @Override
         public void restartDead() throws IOException, InterruptedException {
             cluster.startMissing();
+        }
+
+        @Override
+        public Service startAnother(Scratch scratch) throws IOException, InterruptedException {
+            return new KafkaService(cluster.startAnother(scratch));
         }
 
         private List<TopicPartitionInfo> describe(String topic) throws InterruptedException {

@@ -13,20 +13,19 @@ final class ProducerSweep {
     private ProducerSweep() {}
 
     static List<Map<String, String>> of(Workload workload) {
-        return switch (workload) {
-            case BULK_GLOBAL ->
+        return switch (workload.name()) {
+            case "bulk-global" ->
                 List.of(choice(1000, 10, 64), choice(256, 5, 32), choice(4000, 20, 128), choice(8000, 50, 256));
-            case REPLAY, REPLAY_UNCACHED -> List.of(choice(1000, 100, 128));
-            case BULK_SHARDED, BULK_LARGE ->
+            case "replay", "replay-uncached" -> List.of(choice(1000, 100, 128));
+            case "bulk-sharded", "bulk-large" ->
                 List.of(choice(256, 20, 64), choice(1000, 100, 128), choice(512, 50, 64), choice(64, 5, 32));
-            case WIDE_BULK ->
+            case "wide-bulk" ->
                 List.of(choice(128, 300, 192), choice(256, 1000, 256), choice(64, 100, 96), choice(16, 20, 32));
-            case ONE_WRITER -> List.of(choice(16, 0, 32), choice(1, 0, 32));
-            case MANY_WRITERS -> List.of(choice(16, 0, 32), choice(16, 1, 32), choice(16, 2, 32), choice(16, 5, 32));
-            case STEADY -> List.of(choice(64, 5, 32), choice(64, 0, 32), choice(64, 2, 32), choice(128, 15, 64));
-            case HTTP_BATCH, HTTP_SINGLE, ONE_READER, FAN_OUT, GROUP_REPLAY, REBALANCE ->
-                throw new IllegalArgumentException("Kafka does not run " + workload);
-            case FAILOVER, FAILOVER_PAUSE, WIDE_FAILOVER, WIDE_FAILOVER_PAUSE -> List.of(Map.of());
+            case "one-writer" -> List.of(choice(16, 0, 32), choice(1, 0, 32));
+            case "many-writers" -> List.of(choice(16, 0, 32), choice(16, 1, 32), choice(16, 2, 32), choice(16, 5, 32));
+            case "steady" -> List.of(choice(64, 5, 32), choice(64, 0, 32), choice(64, 2, 32), choice(128, 15, 64));
+            case "wide-steady" -> List.of(choice(16, 5, 32), choice(16, 0, 32), choice(16, 20, 32), choice(64, 50, 96));
+            default -> List.of(Map.of());
         };
     }
 

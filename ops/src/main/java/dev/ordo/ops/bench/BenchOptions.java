@@ -1,12 +1,13 @@
 package dev.ordo.ops.bench;
 
 import dev.ordo.ops.terminal.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,11 +19,8 @@ public final class BenchOptions {
             names = "--workload",
             split = ",",
             paramLabel = "NAME",
-            description =
-                    "bulk-global, bulk-sharded, bulk-large, one-writer, many-writers, steady, wide-bulk, http-batch,"
-                            + " http-single, one-reader, fan-out, replay, replay-uncached, group-replay, rebalance or failover."
-                            + " Default: all of those."
-                            + " Only if named: failover-pause, wide-failover and wide-failover-pause.")
+            completionCandidates = Workloads.Families.class,
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: those up to failover.")
     List<String> workloads = new ArrayList<>();
 
     @Option(names = "--quick", description = "Short stages and one run: a check, not a measurement.")
@@ -58,10 +56,12 @@ public final class BenchOptions {
 
     public List<Workload> workloads(boolean ownBrokers) {
         return workloads.isEmpty()
-                ? Stream.of(Workload.values())
-                        .filter(workload -> workload.isUsual(ownBrokers))
-                        .toList()
-                : workloads.stream().map(Workload::named).distinct().toList();
+                ? Workloads.usual(ownBrokers)
+                : workloads.stream()
+                        .map(Workloads::named)
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList();
     }
 
     public Schedule schedule(Schedule usual) {
@@ -79,6 +79,18 @@ public final class BenchOptions {
         return chosen;
     }
 
+    /** Makes the directory now, so that no run is wasted on a report that cannot be saved. */
+    public static void prepareOut(Path out) {
+        try {
+            Files.createDirectories(out);
+        } catch (IOException e) {
+            throw Failure.of("cannot make the directory " + out + " for --out", e);
+        }
+        if (!Files.isWritable(out)) {
+            throw Failure.usage("--out must be a directory that can be written to, and " + out + " is not");
+        }
+    }
+
     /** The JVM flags that local Ordo brokers get beyond their usual ones. */
     public String extraFlags() {
         return (System.getenv().getOrDefault("ORDO_JAVA_OPTS", "") + " " + String.join(" ", brokerFlags)).strip();
@@ -88,7 +100,7 @@ public final class BenchOptions {
         return data;
     }
 
-    public Contender ordo() {
-        return new Contender(Comparison.ORDO, scratch -> OrdoService.local(scratch, brokerFlags));
+    public Contender ordo(int brokers, boolean tls) {
+        return new Contender(Comparison.ORDO, new LocalOrdo.Setup(brokers, tls, brokerFlags));
     }
 }

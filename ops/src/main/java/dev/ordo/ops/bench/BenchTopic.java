@@ -16,8 +16,8 @@ final class BenchTopic implements AutoCloseable {
         this.service = service;
         this.workload = workload;
         // Never the name of a topic that somebody keeps in the same cluster, since this one is deleted.
-        name = "bench-" + workload + "-" + UUID.randomUUID();
-        service.createTopic(name, workload.shards());
+        name = "bench-" + workload.family() + "-" + UUID.randomUUID();
+        service.createTopic(name, workload);
         reader = new CheckedReader(service, name, workload, readerPatience);
     }
 

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,10 @@ final class Benchmark {
 
     /** A topic beyond this size is replaced before a measured run, which would else pay for earlier runs' writeback. */
     private static final long HEAVY_BYTES = 256L << 20;
+
+    private interface BacklogWork {
+        Run run(BenchTopic backlog) throws IOException, InterruptedException;
+    }
 
     private final Service service;
     private final @Nullable Scratch scratch;
@@ -41,17 +46,30 @@ final class Benchmark {
         }
         Duration third = schedule.clusterWarmUp().dividedBy(3);
         progress.accept("warming up for %d s".formatted(schedule.clusterWarmUp().toSeconds()));
-        warmUpWith(Workload.MANY_WRITERS, third.multipliedBy(2));
-        warmUpWith(Workload.BULK_SHARDED, third);
+        warmUpWith(Workloads.MANY_WRITERS, third.multipliedBy(2));
+        warmUpWith(Workloads.BULK_SHARDED, third);
     }
 
     Result measure(Workload workload) throws IOException, InterruptedException {
-        return workload.variant() instanceof Variant.Replay replay
-                ? measureReplay(workload, new Replay(service, scratch, replay.cached(), READER_PATIENCE))
-                : measureLoad(workload);
+        if (workload.variant() instanceof Variant.Replay replay) {
+            return measureBacklog(workload, new Replay(service, scratch, replay.cached(), READER_PATIENCE)::run);
+        }
+        if (workload.variant() instanceof Variant.Copy && service instanceof OrdoService ordo) {
+            return measureBacklog(workload, new ReplicaCopy(ordo, ownScratch())::run);
+        }
+        if (workload.variant() instanceof Variant.Start) {
+            return repeat(
+                    workload, Map.of(), new ColdStart(service.own(), ownScratch(), workload, READER_PATIENCE)::run);
+        }
+        return measureLoad(workload);
     }
 
-    private Result measureReplay(Workload workload, Replay replay) throws IOException, InterruptedException {
+    private Scratch ownScratch() {
+        service.own();
+        return Objects.requireNonNull(scratch);
+    }
+
+    private Result measureBacklog(Workload workload, BacklogWork work) throws IOException, InterruptedException {
         try (Stage stage = new Stage(workload)) {
             progress.accept("%s: writing %s".formatted(workload, Units.formatSize(schedule.backlogBytes())));
             Map<String, String> settings = service.producerSettings(workload).get(0);
@@ -60,21 +78,24 @@ final class Benchmark {
             if (scratch != null) {
                 scratch.settle(0);
             }
-            WarmUp warmUp = WarmUp.untilLevel(slice -> replay.run(load.topic()), schedule.warmUp());
-            progress.accept(workload + ": " + warmUp);
-
-            List<Run> runs = new ArrayList<>();
-            while (runs.size() < schedule.runs()) {
-                note(workload, runs, replay.run(load.topic()));
-            }
-            return new Result(workload, warmUp, List.of(), settings, runs);
+            return repeat(workload, settings, duration -> work.run(load.topic()));
         }
+    }
+
+    private Result repeat(Workload workload, Map<String, String> settings, WarmUp.Work work)
+            throws IOException, InterruptedException {
+        WarmUp warmUp = WarmUp.untilLevel(work, schedule.warmUp());
+        progress.accept(workload + ": " + warmUp);
+        List<Run> runs = new ArrayList<>();
+        while (runs.size() < schedule.runs()) {
+            note(workload, runs, work.run(schedule.measure()));
+        }
+        return new Result(workload, warmUp, List.of(), settings, runs);
     }
 
     private Result measureLoad(Workload workload) throws IOException, InterruptedException {
         List<Map<String, String>> choices = service.producerSettings(workload);
-        Failover failover =
-                workload.variant() instanceof Variant.Fault fault ? new Failover(service, fault.outage()) : null;
+        Scene scene = Scene.of(service, workload);
         try (Stage stage = new Stage(workload)) {
             WarmUp warmUp = WarmUp.untilLevel(stage.load(choices.get(0))::run, schedule.warmUp());
             progress.accept(workload + ": " + warmUp);
@@ -85,12 +106,10 @@ final class Benchmark {
             List<Run> runs = new ArrayList<>();
             while (runs.size() < schedule.runs()) {
                 stage.makeRoom();
-                if (failover != null && !runs.isEmpty()) {
+                if (scene instanceof Failover && !runs.isEmpty()) {
                     stage.close(); // The last run has left the topic's leaders on two brokers.
                 }
-                Load load = stage.load(settings);
-                Run run = failover == null ? load.run(schedule.measure()) : failover.run(load, schedule.measure());
-                note(workload, runs, run);
+                note(workload, runs, scene.run(stage.load(settings), schedule.measure()));
             }
             return new Result(workload, warmUp, sweep, settings, runs);
         }
@@ -98,7 +117,8 @@ final class Benchmark {
 
     private void note(Workload workload, List<Run> runs, Run run) {
         runs.add(run);
-        progress.accept("%s: run %d of %d: %s".formatted(workload, runs.size(), schedule.runs(), run));
+        progress.accept("%s: run %d of %d: %s"
+                .formatted(workload, runs.size(), schedule.runs(), run.describe(workload.headlines())));
     }
 
     private void warmUpWith(Workload workload, Duration duration) throws IOException, InterruptedException {
@@ -114,7 +134,8 @@ final class Benchmark {
                 stage.makeRoom();
                 Run run = stage.load(settings).run(schedule.sweep());
                 sweep.add(new Trial(settings, run));
-                progress.accept("%s: %s: %s".formatted(stage.workload, settings, run));
+                progress.accept(
+                        "%s: %s: %s".formatted(stage.workload, settings, run.describe(stage.workload.headlines())));
             }
         }
         return sweep;
@@ -174,8 +195,8 @@ final class Benchmark {
                 closeLoad();
             }
             if (scratch != null && !Signals.received()) {
-                // Most of three replicas, less a margin: other programs use the disk too.
-                scratch.settle(freeBefore + dropped.bytes() * 5 / 2 - HEAVY_BYTES);
+                // Most of its replicas, less a margin: other programs use the disk too.
+                scratch.settle(freeBefore + dropped.bytes() * workload.replicas() * 5 / 6 - HEAVY_BYTES);
             }
         }
 

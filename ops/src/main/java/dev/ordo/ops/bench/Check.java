@@ -7,7 +7,9 @@ interface Check {
     static Check of(Workload workload) {
         return workload.variant() instanceof Variant.FanOut fanOut
                 ? new FanOutCheck(fanOut.readers())
-                : new OrderCheck(workload.shards(), !(workload.variant() instanceof Variant.OverHttp));
+                : new OrderCheck(
+                        workload.shards(),
+                        workload.variant() instanceof Variant.OverHttp ? Payloads.KEYS : workload.producers());
     }
 
     void accept(int stream, long sequence);

@@ -6,7 +6,7 @@ import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,10 +40,11 @@ public final class Comparison {
                 report.describe(contender.name(), service.version());
                 Benchmark benchmark = new Benchmark(service, scratch, schedule, say);
                 benchmark.warmUpCluster();
-                Map<Workload, Optional<Result>> measured = new EnumMap<>(Workload.class);
+                Map<Workload, Optional<Result>> measured = new HashMap<>();
                 for (Workload workload : workloads) {
-                    Workload run =
-                            service.isOrdo() ? workload : workload.onPeer().orElse(null);
+                    Workload run = service.isOrdo()
+                            ? workload
+                            : Workloads.onPeer(workload).orElse(null);
                     if (run == null) {
                         report.addUnable(contender.name(), workload);
                         continue;

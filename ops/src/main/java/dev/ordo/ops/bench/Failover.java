@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.ordo.broker.process.ChildJvm;
-import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Signals;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** A run in which the broker that leads the most shards fails, and stays away until every record is acknowledged. */
-final class Failover {
+final class Failover implements Scene {
     enum Outage {
         /** SIGKILL, which closes the broker's connections. */
         KILL,
@@ -24,21 +23,18 @@ final class Failover {
         PAUSE
     }
 
-    private static final Duration RECOVERY_PATIENCE = Duration.ofMinutes(2);
-
     private final Service.Brokers brokers;
     private final Outage outage;
 
     Failover(Service service, Outage outage) {
-        brokers = service.local()
-                .orElseThrow(
-                        () -> Failure.usage("this workload stops brokers, so it must start its own: leave out --url"));
+        brokers = service.own();
         this.outage = outage;
     }
 
-    Run run(Load load, Duration duration) throws IOException, InterruptedException {
+    @Override
+    public Run run(Load load, Duration duration) throws IOException, InterruptedException {
         String topic = load.topic().name();
-        awaitHealth(topic);
+        brokers.awaitInStep(topic);
         ChildJvm victim = brokers.process(mostFrequent(brokers.leaders(topic)));
         CompletableFuture<Void> due =
                 new CompletableFuture<Void>().completeOnTimeout(null, duration.toNanos() / 4, TimeUnit.NANOSECONDS);
@@ -55,7 +51,7 @@ final class Failover {
             }
             if (!Signals.received()) {
                 brokers.restartDead();
-                awaitHealth(topic);
+                brokers.awaitInStep(topic);
             }
         }
     }
@@ -65,16 +61,6 @@ final class Failover {
             victim.kill();
         } else {
             ChildJvm.setPaused(List.of(victim), true);
-        }
-    }
-
-    private void awaitHealth(String topic) throws InterruptedException {
-        long deadline = System.nanoTime() + RECOVERY_PATIENCE.toNanos();
-        while (!brokers.areInStep(topic)) {
-            if (System.nanoTime() - deadline > 0) {
-                throw new Failure("the replicas were not in step within %d s".formatted(RECOVERY_PATIENCE.toSeconds()));
-            }
-            Thread.sleep(200);
         }
     }
 

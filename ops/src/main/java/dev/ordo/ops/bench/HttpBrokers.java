@@ -1,7 +1,10 @@
 package dev.ordo.ops.bench;
 
+import dev.ordo.client.ClientOptions;
 import dev.ordo.client.transport.BrokerUrl;
 import dev.ordo.ops.terminal.Failure;
+import dev.ordo.protocol.Pem;
+import dev.ordo.protocol.Tls;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -15,7 +18,9 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.TrustOptions;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A plain HTTP/1.1 client that knows nothing of leaders: callers take turns at the brokers, as behind a load balancer. */
 final class HttpBrokers implements AutoCloseable {
@@ -29,16 +34,29 @@ final class HttpBrokers implements AutoCloseable {
             .setUseDaemonThread(true)
             .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     private final Context loop = vertx.getOrCreateContext();
-    private final HttpClient client = vertx.createHttpClient(
-            new HttpClientOptions().setMaxChunkSize(MAX_CHUNK_BYTES),
-            new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
+    private final HttpClient client;
+    private final @Nullable String authorization;
 
-    HttpBrokers(String urls) {
+    HttpBrokers(String urls, ClientOptions access) {
         this.urls = BrokerUrl.parseAll(urls);
+        HttpClientOptions options = new HttpClientOptions().setMaxChunkSize(MAX_CHUNK_BYTES);
+        if (this.urls.stream().anyMatch(BrokerUrl::tls)) {
+            options.setSslEngineOptions(Tls.engine());
+            if (access.ca() != null) {
+                options.setTrustOptions(
+                        TrustOptions.wrap(Tls.trusting(Pem.read(access.ca()).certificates())));
+            }
+        }
+        authorization = access.token() == null ? null : "Bearer " + access.token();
+        client = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
     }
 
     static String records(String topic) {
         return "/v1/topics/" + topic + "/records";
+    }
+
+    int count() {
+        return urls.size();
     }
 
     /** Runs a task on the event loop. Requests are made there, so that no answer starts before it has a handler. */
@@ -68,12 +86,14 @@ final class HttpBrokers implements AutoCloseable {
 
     private RequestOptions options(int caller, HttpMethod method, String path) {
         BrokerUrl url = urls.get(caller % urls.size());
-        return new RequestOptions()
+        RequestOptions options = new RequestOptions()
                 .setMethod(method)
                 .setHost(url.host())
                 .setPort(url.port())
+                .setSsl(url.tls())
                 .setURI(path)
                 .setIdleTimeout(PATIENCE_MILLIS);
+        return authorization == null ? options : options.putHeader(HttpHeaders.AUTHORIZATION, authorization);
     }
 
     private static Future<HttpClientResponse> accepted(HttpClientResponse response) {

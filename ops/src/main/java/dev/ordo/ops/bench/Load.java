@@ -5,15 +5,20 @@ import dev.ordo.ops.terminal.Terminal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One producer sending a workload to a topic. A run's clock stops only when every record is acknowledged and read, so
+ * Producers sending a workload to a topic. A run's clock stops only when every record is acknowledged and read, so
  * neither a deep producer buffer nor a reader left behind makes a system look faster.
  */
 final class Load implements AutoCloseable {
@@ -24,8 +29,8 @@ final class Load implements AutoCloseable {
     private static final long MAX_UNREAD_BYTES = 384L << 20;
 
     private final BenchTopic topic;
-    private final List<ProcessHandle> brokers;
-    private final Service.Writer writer;
+    private final Service service;
+    private final List<Service.Writer> writers;
     private final Payloads payloads;
     private final Recorder ackLatencies = new Recorder(3);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -38,10 +43,12 @@ final class Load implements AutoCloseable {
 
     Load(Service service, BenchTopic topic, Map<String, String> producerSettings) {
         this.topic = topic;
-        brokers = service.brokers();
+        this.service = service;
         payloads = new Payloads(topic.workload().valueBytes());
         sequence = topic.records();
-        writer = service.writer(topic.name(), topic.workload(), producerSettings);
+        writers = Stream.generate(() -> service.writer(topic.name(), topic.workload(), producerSettings))
+                .limit(topic.workload().producers())
+                .toList();
     }
 
     BenchTopic topic() {
@@ -50,7 +57,7 @@ final class Load implements AutoCloseable {
 
     /** Reaches every shard, so that no run pays for connecting, finding leaders or opening a shard's first file. */
     void prime() throws InterruptedException {
-        for (int i = 0; i < topic.workload().shards() * 32; i++) {
+        for (int i = 0; i < topic.workload().shards() * 32 * writers.size(); i++) {
             sendUntimed();
         }
         drain();
@@ -58,17 +65,43 @@ final class Load implements AutoCloseable {
 
     /** Sends, unmeasured, until the topic holds this many bytes of keys and values. */
     void fill(long bytes) throws InterruptedException {
-        while (sequence * (Payloads.KEY_BYTES + topic.workload().valueBytes()) < bytes) {
-            sendBulk(System.nanoTime());
-        }
+        sendBulk(now -> sequence * (Payloads.KEY_BYTES + topic.workload().valueBytes()) < bytes);
         drain();
     }
 
     Run run(Duration duration) throws InterruptedException {
-        long first = sequence;
-        Meter meter = new Meter(brokers);
+        return measure(elapsed -> elapsed < duration.toNanos());
+    }
 
-        send(System.nanoTime(), duration.toNanos());
+    /** A run that lasts as long as a task on another thread, and includes that task's figures. */
+    Run during(Callable<Map<Metric, Double>> task) throws InterruptedException {
+        FutureTask<Map<Metric, Double>> beside = new FutureTask<>(task);
+        Thread thread = new Thread(beside, "bench-scene");
+        thread.start();
+        try {
+            Run run = measure(elapsed -> !beside.isDone());
+            run.figures().putAll(beside.get());
+            return run;
+        } catch (ExecutionException e) {
+            throw Terminal.explain(e);
+        } finally {
+            // It may be starting a broker, which must not outlast the cluster's end.
+            thread.interrupt();
+            thread.join();
+        }
+    }
+
+    @Override
+    public void close() {
+        writers.forEach(Service.Writer::close);
+    }
+
+    private Run measure(LongPredicate goesOnAfterNanos) throws InterruptedException {
+        long first = sequence;
+        Meter meter = new Meter(service, topic.workload());
+
+        long start = System.nanoTime();
+        send(start, now -> goesOnAfterNanos.test(now - start));
         drain();
 
         Map<Metric, Double> figures = meter.figures(sequence - first);
@@ -83,25 +116,23 @@ final class Load implements AutoCloseable {
         return new Run(figures);
     }
 
-    @Override
-    public void close() {
-        writer.close();
-    }
-
-    private void send(long start, long nanos) throws InterruptedException {
+    private void send(long start, LongPredicate goesOnAt) throws InterruptedException {
         Pace pace = topic.workload().pace();
         if (pace instanceof Pace.OneAtATime) {
-            sendOneAtATime(start + nanos);
+            sendOneAtATime(goesOnAt);
         } else if (pace instanceof Pace.Window window) {
-            sendWithin(window.inFlight(), start + nanos);
+            sendWithin(window.inFlight(), goesOnAt);
+        } else if (pace instanceof Pace.Counted counted) {
+            long end = sequence + counted.records();
+            sendWithin(counted.inFlight(), now -> sequence < end);
         } else if (pace instanceof Pace.Rate rate) {
-            sendEvery(1_000_000_000L / rate.perSecond(), start, start + nanos);
+            sendEvery(1_000_000_000L / rate.perSecond(), start, goesOnAt);
         } else {
-            sendBulk(start + nanos);
+            sendBulk(goesOnAt);
         }
     }
 
-    private void sendBulk(long end) throws InterruptedException {
+    private void sendBulk(LongPredicate goesOnAt) throws InterruptedException {
         long maxUnread = MAX_UNREAD_BYTES / topic.workload().valueBytes();
         do {
             sendTimed(System.nanoTime());
@@ -109,30 +140,30 @@ final class Load implements AutoCloseable {
                 sendUntimed();
             }
             topic.reader().await(sequence - maxUnread);
-        } while (System.nanoTime() - end < 0);
+        } while (goesOnAt.test(System.nanoTime()));
     }
 
-    private void sendOneAtATime(long end) throws InterruptedException {
+    private void sendOneAtATime(LongPredicate goesOnAt) throws InterruptedException {
         long now = System.nanoTime();
         do {
             long sent = now;
-            writer.sendAndWait(payloads.key(sequence), payloads.value(sequence, sent));
+            nextWriter().sendAndWait(payloads.key(sequence), payloads.value(sequence, sent));
             sequence++;
             now = System.nanoTime();
             ackLatencies.recordValue(now - sent);
-        } while (now - end < 0);
+        } while (goesOnAt.test(now));
     }
 
-    private void sendWithin(int inFlight, long end) throws InterruptedException {
+    private void sendWithin(int inFlight, LongPredicate goesOnAt) throws InterruptedException {
         do {
             awaitAnswers(inFlight - 1);
             sendTimed(System.nanoTime());
-        } while (System.nanoTime() - end < 0);
+        } while (goesOnAt.test(System.nanoTime()));
     }
 
     /** A record is timed from when it was due, so a stall counts against every record that it held up. */
-    private void sendEvery(long interval, long start, long end) throws InterruptedException {
-        for (long due = start; due - end < 0; due += interval) {
+    private void sendEvery(long interval, long start, LongPredicate goesOnAt) throws InterruptedException {
+        for (long due = start; goesOnAt.test(due); due += interval) {
             for (long early = due - System.nanoTime(); early > 0; early = due - System.nanoTime()) {
                 LockSupport.parkNanos(early);
             }
@@ -140,14 +171,18 @@ final class Load implements AutoCloseable {
         }
     }
 
+    private Service.Writer nextWriter() {
+        return writers.get(Payloads.producer(sequence, writers.size()));
+    }
+
     private void sendUntimed() {
-        writer.send(payloads.key(sequence), payloads.value(sequence, Payloads.UNTIMED));
+        nextWriter().send(payloads.key(sequence), payloads.value(sequence, Payloads.UNTIMED));
         sequence++;
     }
 
     private void sendTimed(long due) throws InterruptedException {
         throwIfStopped();
-        writer.send(payloads.key(sequence), payloads.value(sequence, due), error -> answered(due, error));
+        nextWriter().send(payloads.key(sequence), payloads.value(sequence, due), error -> answered(due, error));
         sequence++;
         unanswered++;
     }
@@ -169,7 +204,7 @@ final class Load implements AutoCloseable {
     }
 
     private void drain() throws InterruptedException {
-        writer.flush();
+        writers.forEach(Service.Writer::flush);
         awaitAnswers(0);
         throwIfStopped();
         topic.acknowledged(sequence);

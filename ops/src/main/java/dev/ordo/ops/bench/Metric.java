@@ -19,7 +19,24 @@ public enum Metric {
     RESIDENT_MIB_PER_BROKER("RSS MiB/broker"),
     DISK_BYTES_PER_RECORD("disk B/rec"),
     SETTLE_MAX_POLLS("most polls to settle"),
-    SETTLE_MAX_MS("longest ms to settle");
+    SETTLE_MAX_MS("longest ms to settle"),
+    ELAPSED_MS("ms"),
+    BUSIEST_CPU_US_PER_RECORD("busiest CPU us/rec"),
+    BUSIEST_DISK_BYTES_PER_RECORD("busiest disk B/rec"),
+    BUSIEST_NETWORK_BYTES_PER_RECORD("busiest network B/rec"),
+    SHARD_ENTRIES("Raft entries"),
+    RECORDS_PER_ENTRY("records/entry"),
+    SEQUENCER_ENTRIES_PER_SECOND("sequencer entries/s"),
+    PEER_MESSAGES("peer messages"),
+    METRICS_MAX_MS("/metrics max ms"),
+    STATUS_MAX_MS("/v1/cluster max ms"),
+    COPY_MB_PER_SECOND("copy MB/s"),
+    BUFFERED_DISK_MB_PER_SECOND("disk MB/s, buffered"),
+    DIRECT_DISK_MB_PER_SECOND("disk MB/s, direct"),
+    FIRST_ACK_MS("ms to first ack");
+
+    /** Those that come from the brokers' own {@link Counters}. */
+    static final List<Metric> COUNTED = List.copyOf(EnumSet.range(BUSIEST_NETWORK_BYTES_PER_RECORD, PEER_MESSAGES));
 
     /** Those that most workloads have. */
     static final List<Metric> COLUMNS = List.copyOf(EnumSet.range(RECORDS_PER_SECOND, DISK_BYTES_PER_RECORD));
@@ -40,7 +57,7 @@ public enum Metric {
 
     /** How many times better {@code ours} is: above 1 is a win, whether more or less of this metric is wanted. */
     double advantage(double ours, double theirs) {
-        return this == RECORDS_PER_SECOND ? ours / theirs : theirs / ours;
+        return this == RECORDS_PER_SECOND || this == COPY_MB_PER_SECOND ? ours / theirs : theirs / ours;
     }
 
     /** Three significant digits, which is more than any run can be trusted for. */

@@ -1,6 +1,6 @@
 package dev.ordo.ops.bench;
 
-import dev.ordo.broker.process.ChildJvm;
+import dev.ordo.client.ClientOptions;
 import dev.ordo.client.Entry;
 import dev.ordo.client.Event;
 import dev.ordo.client.From;
@@ -8,14 +8,11 @@ import dev.ordo.client.Ordo;
 import dev.ordo.client.Page;
 import dev.ordo.client.Producer;
 import dev.ordo.client.Reader;
-import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.bench.Workload.Variant;
-import dev.ordo.ops.process.LocalCluster;
+import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
-import dev.ordo.protocol.TopicDescription;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,36 +23,28 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Ordo through its SDK or its HTTP API, with default settings throughout. */
+/** Ordo through its SDK or its HTTP API, with default settings but for a longer deadline. */
 final class OrdoService implements Service {
     private final Ordo ordo;
     private final String urls;
+    private final ClientOptions access;
     private final HttpBrokers http;
-    private final @Nullable LocalCluster cluster;
+    private final @Nullable LocalOrdo own;
 
-    private OrdoService(String urls, @Nullable LocalCluster cluster) {
-        this.ordo = Ordo.connect(urls);
+    OrdoService(String urls, ClientOptions access, @Nullable LocalOrdo own) {
+        this.ordo = Ordo.connect(urls, access.withDeadline(Patience.LIMIT));
         this.urls = urls;
-        this.http = new HttpBrokers(urls);
-        this.cluster = cluster;
+        this.access = access;
+        this.http = new HttpBrokers(urls, access);
+        this.own = own;
     }
 
-    static Service remote(String urls) {
-        return new OrdoService(urls, null);
+    Ordo client() {
+        return ordo;
     }
 
-    static Service local(Scratch scratch, List<String> extraFlags) throws InterruptedException {
-        List<String> flags = new ArrayList<>(scratch.jvmFlags());
-        flags.addAll(extraFlags);
-        LocalCluster.Layout layout = LocalCluster.Layout.onFreePorts(scratch.directory(), Contender.BROKERS);
-        LocalCluster cluster = new LocalCluster(layout, flags, OrdoService::logUnlessRoutine);
-        try {
-            cluster.start();
-            return new OrdoService(layout.urls(), cluster);
-        } catch (InterruptedException | RuntimeException e) {
-            cluster.killAll();
-            throw e;
-        }
+    Monitor monitor() {
+        return new Monitor(http);
     }
 
     @Override
@@ -65,12 +54,20 @@ final class OrdoService implements Service {
 
     @Override
     public List<ProcessHandle> brokers() {
-        return cluster == null ? List.of() : cluster.processes();
+        return own == null ? List.of() : own.cluster().processes();
     }
 
     @Override
     public Optional<Brokers> local() {
-        return Optional.ofNullable(cluster).map(running -> new LocalBrokers(ordo, running));
+        return Optional.ofNullable(own).map(running -> running.seenBy(ordo));
+    }
+
+    @Override
+    public List<Counters> counters() {
+        if (http.count() != ordo.clusterStatus().brokers().size()) {
+            throw Failure.usage("this workload reads the metrics of every broker: name each of them once in --url");
+        }
+        return monitor().counters();
     }
 
     @Override
@@ -84,8 +81,8 @@ final class OrdoService implements Service {
     }
 
     @Override
-    public void createTopic(String topic, int shards) {
-        ordo.createTopic(topic, shards == 1 ? TopicSpec.global() : TopicSpec.sharded(shards));
+    public void createTopic(String topic, Workload workload) {
+        ordo.createTopic(topic, workload.topic());
     }
 
     @Override
@@ -110,7 +107,7 @@ final class OrdoService implements Service {
             return new PagingFollower(http, topic, workload);
         }
         if (workload.variant() instanceof Variant.FanOut fanOut) {
-            return new EventFollowers(new HttpBrokers(urls), topic, workload, fanOut.readers());
+            return new EventFollowers(new HttpBrokers(urls, access), topic, workload, fanOut.readers());
         }
         if (workload.variant() instanceof Variant.Rebalance rebalance) {
             return new ChangingGroup(ordo.topic(topic), rebalance.members());
@@ -126,42 +123,11 @@ final class OrdoService implements Service {
     /** The brokers get to exit in the ordinary way, which is when a profiler writes its file. */
     @Override
     public void close() {
-        try (cluster;
+        try (own;
                 http) {
             if (!Signals.received()) {
                 ordo.close();
             }
-        }
-    }
-
-    private static void logUnlessRoutine(String line) {
-        if (!line.contains(" INFO ") && !Signals.received()) {
-            System.err.println(line);
-        }
-    }
-
-    private record LocalBrokers(Ordo ordo, LocalCluster cluster) implements Brokers {
-        @Override
-        public List<Integer> leaders(String topic) {
-            return ordo.topic(topic).describe().placement().stream()
-                    .map(TopicDescription.Placement::leader)
-                    .filter(Objects::nonNull)
-                    .toList();
-        }
-
-        @Override
-        public boolean areInStep(String topic) {
-            return ordo.clusterStatus().healthy();
-        }
-
-        @Override
-        public ChildJvm process(int id) {
-            return cluster.broker(id);
-        }
-
-        @Override
-        public void restartDead() throws InterruptedException {
-            cluster.start();
         }
     }
 

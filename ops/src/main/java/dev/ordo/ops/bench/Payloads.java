@@ -35,6 +35,11 @@ final class Payloads {
         return (int) (sequence & (KEYS - 1));
     }
 
+    /** A key keeps to one producer, and so keeps its order. */
+    static int producer(long sequence, int producers) {
+        return keyIndex(sequence) % producers;
+    }
+
     byte[] key(long sequence) {
         return keys[keyIndex(sequence)];
     }

@@ -30,7 +30,7 @@ final class Replay {
             uncached.evict();
         }
         CompletableFuture<Meter> meter = new CompletableFuture<>();
-        Runnable startClock = () -> meter.complete(new Meter(service.brokers()));
+        Runnable startClock = () -> meter.complete(new Meter(service, topic.workload()));
         try (CheckedReader reader = new CheckedReader(service, topic.name(), topic.workload(), patience, startClock)) {
             reader.await(topic.records());
             Run run = new Run(meter.join().figures(topic.records()));

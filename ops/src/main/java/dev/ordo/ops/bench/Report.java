@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -24,7 +23,7 @@ public final class Report {
 
     private final Map<String, String> setting = new LinkedHashMap<>();
     private final Set<String> systems = new LinkedHashSet<>();
-    private final Map<Workload, Map<String, Result>> results = new TreeMap<>();
+    private final Map<Workload, Map<String, Result>> results = new LinkedHashMap<>();
     private final Set<Map.Entry<String, Workload>> unable = new HashSet<>();
     private final List<String> failures = new ArrayList<>();
 
@@ -98,7 +97,7 @@ public final class Report {
         parts.add(style.apply(headlines()));
         results.values().stream()
                 .flatMap(bySystem -> bySystem.values().stream())
-                .filter(result -> result.measuredAs() != result.workload())
+                .filter(result -> !result.measuredAs().equals(result.workload()))
                 .map(result -> "In %s, the other systems' figures are those of %s through their own clients.\n"
                         .formatted(result.workload(), result.measuredAs()))
                 .distinct()

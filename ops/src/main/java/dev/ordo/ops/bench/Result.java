@@ -71,7 +71,7 @@ record Result(
     /** The medians at the top level, and then everything behind them. */
     ObjectNode toJson() {
         ObjectNode json = JsonNodeFactory.instance.objectNode().put("workload", workload.toString());
-        if (measuredAs != workload) {
+        if (!measuredAs.equals(workload)) {
             json.put("measured_as", measuredAs.toString());
         }
         putFigures(json, this::median);

@@ -1,8 +1,8 @@
 package dev.ordo.ops.bench;
 
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The figures of one stretch of load. */
 record Run(Map<Metric, Double> figures) {
@@ -16,17 +16,8 @@ record Run(Map<Metric, Double> figures) {
         return get(Metric.CLIENT_CPU_US_PER_RECORD) + (Double.isNaN(brokers) ? 0 : brokers);
     }
 
-    @Override
-    public String toString() {
-        return Stream.of(
-                        Metric.RECORDS_PER_SECOND,
-                        Metric.ACK_P50_MS,
-                        Metric.ACK_P99_MS,
-                        Metric.ACK_MAX_MS,
-                        Metric.END_TO_END_P99_MS,
-                        Metric.SETTLE_MAX_POLLS,
-                        Metric.SETTLE_MAX_MS)
-                .filter(figures::containsKey)
+    String describe(List<Metric> metrics) {
+        return metrics.stream()
                 .map(metric -> metric.heading() + " " + Metric.format(get(metric)))
                 .collect(Collectors.joining(", "));
     }

@@ -1,6 +1,7 @@
 package dev.ordo.ops.bench;
 
 import dev.ordo.broker.process.ChildJvm;
+import dev.ordo.ops.terminal.Failure;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,6 +22,16 @@ public interface Service extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** For a workload that does to brokers what only their owner may. */
+    default Brokers own() {
+        return local().orElseThrow(() -> Failure.usage("this workload must start its own brokers: leave out --url"));
+    }
+
+    /** What each broker has counted so far, always in the same order. Only Ordo tells. */
+    default List<Counters> counters() {
+        return List.of();
+    }
+
     default boolean isOrdo() {
         return false;
     }
@@ -28,7 +39,7 @@ public interface Service extends AutoCloseable {
     /** The producer settings to try, the likeliest first. The best of them is measured. */
     List<Map<String, String>> producerSettings(Workload workload);
 
-    void createTopic(String topic, int shards) throws InterruptedException;
+    void createTopic(String topic, Workload workload) throws InterruptedException;
 
     void deleteTopic(String topic) throws InterruptedException;
 
@@ -48,10 +59,17 @@ public interface Service extends AutoCloseable {
         /** Whether every shard has a leader, and all its replicas keep up. */
         boolean areInStep(String topic) throws InterruptedException;
 
+        default void awaitInStep(String topic) throws InterruptedException {
+            Patience.await("the replicas were not in step", Duration.ofMillis(200), () -> areInStep(topic));
+        }
+
         ChildJvm process(int id);
 
         /** Returns once they are ready. */
         void restartDead() throws IOException, InterruptedException;
+
+        /** Starts a new cluster like this one. */
+        Service startAnother(Scratch scratch) throws IOException, InterruptedException;
     }
 
     interface Writer extends AutoCloseable {

@@ -4,22 +4,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 
-/** What some processes have used so far, together. NaN stands for what the system does not tell. */
+/** What a process has used so far. NaN stands for what the system does not tell. */
 record Usage(double cpuMicros, double diskBytes, double residentMib) {
-    static Usage of(List<ProcessHandle> processes) {
-        return new Usage(
-                sum(processes, Usage::cpuMicros),
-                sum(
-                        processes,
-                        process -> linuxCounter(process, "io", "write_bytes:")
-                                + linuxCounter(process, "io", "read_bytes:")),
-                sum(processes, process -> linuxCounter(process, "status", "VmRSS:") / 1024));
+    static List<Usage> of(List<ProcessHandle> processes) {
+        return processes.stream()
+                .map(process -> new Usage(
+                        cpuMicros(process),
+                        linuxCounter(process, "io", "write_bytes:") + linuxCounter(process, "io", "read_bytes:"),
+                        linuxCounter(process, "status", "VmRSS:") / 1024))
+                .toList();
     }
 
-    private static double sum(List<ProcessHandle> processes, ToDoubleFunction<ProcessHandle> figure) {
-        return processes.stream().mapToDouble(figure).reduce(Double::sum).orElse(Double.NaN);
+    static double meanResidentMib(List<Usage> usages) {
+        return usages.stream().mapToDouble(Usage::residentMib).average().orElse(Double.NaN);
     }
 
     private static double cpuMicros(ProcessHandle process) {

@@ -1,35 +1,26 @@
 package dev.ordo.ops.bench;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.bench.Failover.Outage;
-import dev.ordo.ops.terminal.Failure;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 
-/** What is sent, to how many shards, and at what pace. */
-@SuppressWarnings("ImmutableEnumChecker") // Every Pace and Variant is a record of constants.
-public enum Workload {
-    BULK_GLOBAL(100, 1, new Pace.Bulk()),
-    BULK_SHARDED(100, 12, new Pace.Bulk()),
-    BULK_LARGE(1024, 12, new Pace.Bulk()),
-    ONE_WRITER(100, 1, new Pace.OneAtATime()),
-    MANY_WRITERS(100, 12, new Pace.Window(64)),
-    STEADY(1024, 12, new Pace.Rate(10_000)),
-    WIDE_BULK(1024, 300, new Pace.Bulk()),
-    HTTP_BATCH(100, 12, new Pace.Bulk(), new Variant.OverHttp(500, 30)),
-    HTTP_SINGLE(100, 12, new Pace.Window(64), new Variant.OverHttp(1, 64)),
-    ONE_READER(100, 1, new Pace.Rate(100), new Variant.FanOut(1)),
-    FAN_OUT(100, 1, new Pace.Rate(100), new Variant.FanOut(1_000)),
-    REPLAY(1024, 12, new Pace.Bulk(), new Variant.Replay(true, false)),
-    REPLAY_UNCACHED(1024, 12, new Pace.Bulk(), new Variant.Replay(false, false)),
-    GROUP_REPLAY(1024, 12, new Pace.Bulk(), new Variant.Replay(true, true)),
-    REBALANCE(100, 300, new Pace.Rate(1_000), new Variant.Rebalance(100)),
-    FAILOVER(12, Outage.KILL),
-    FAILOVER_PAUSE(12, Outage.PAUSE),
-    WIDE_FAILOVER(300, Outage.KILL),
-    WIDE_FAILOVER_PAUSE(300, Outage.PAUSE);
-
+/**
+ * What is sent, to which kind of topic, and at what pace. {@link Workloads} lists them.
+ *
+ * @param name {@code FAMILY/MEMBER} for one of several that belong together
+ * @param producers each has its share of the keys, and one thread feeds them in turn
+ * @param headlines what it is judged by. Producer settings are chosen by the first
+ */
+public record Workload(
+        String name,
+        int valueBytes,
+        TopicSpec topic,
+        int producers,
+        Pace pace,
+        Variant variant,
+        List<Metric> headlines) {
     sealed interface Pace {
         /** As fast as the producer accepts records. */
         record Bulk() implements Pace {}
@@ -40,11 +31,14 @@ public enum Workload {
         /** A record is sent whenever fewer than this many await their acknowledgement. */
         record Window(int inFlight) implements Pace {}
 
+        /** A window, for exactly this many records however long they take. */
+        record Counted(int records, int inFlight) implements Pace {}
+
         /** Records fall due evenly, whatever became of the earlier ones. */
         record Rate(int perSecond) implements Pace {}
     }
 
-    /** What sets a workload apart from one producer and one reader, of the system's own client, on a sound cluster. */
+    /** What sets a workload apart from producers and a reader, of the system's own client, on a sound cluster. */
     sealed interface Variant {
         record Plain() implements Variant {}
 
@@ -62,95 +56,61 @@ public enum Workload {
 
         /** The readers are a consumer group of this size, which one member after another joins and leaves. */
         record Rebalance(int members) implements Variant {}
+
+        /** A run lasts until every broker has been stopped and started in turn. */
+        record RollingRestart() implements Variant {}
+
+        /** Every broker is asked for its metrics and its view of the cluster meanwhile. */
+        record Watched() implements Variant {}
+
+        /** A backlog gets one more replica. */
+        record Copy() implements Variant {}
+
+        /** A run starts a new cluster. */
+        record Start() implements Variant {}
     }
 
-    private final int valueBytes;
-    private final int shards;
-    private final Pace pace;
-    private final Variant variant;
-
-    Workload(int valueBytes, int shards, Pace pace) {
-        this(valueBytes, shards, pace, new Variant.Plain());
+    static Workload of(String name, int valueBytes, TopicSpec topic, Pace pace) {
+        List<Metric> headlines = pace instanceof Pace.Rate
+                ? List.of(Metric.ACK_P99_MS, Metric.END_TO_END_P99_MS)
+                : List.of(pace instanceof Pace.OneAtATime ? Metric.ACK_P50_MS : Metric.RECORDS_PER_SECOND);
+        return new Workload(name, valueBytes, topic, 1, pace, new Variant.Plain(), headlines);
     }
 
-    /** Light, so that the wait is that for a new leader, and not for a backlog to clear. */
-    Workload(int shards, Outage outage) {
-        this(100, shards, new Pace.Rate(1_000), new Variant.Fault(outage));
+    Workload with(Variant other) {
+        return new Workload(name, valueBytes, topic, producers, pace, other, headlines);
     }
 
-    Workload(int valueBytes, int shards, Pace pace, Variant variant) {
-        this.valueBytes = valueBytes;
-        this.shards = shards;
-        this.pace = pace;
-        this.variant = variant;
+    Workload from(int count) {
+        return new Workload(name, valueBytes, topic, count, pace, variant, headlines);
     }
 
-    static Workload named(String name) {
-        List<Workload> all = Arrays.asList(values());
-        return all.stream()
-                .filter(workload -> workload.toString().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> Failure.usage("there is no workload '%s': choose from %s".formatted(name, all)));
+    Workload judgedBy(Metric... metrics) {
+        return new Workload(name, valueBytes, topic, producers, pace, variant, List.of(metrics));
     }
 
-    int valueBytes() {
-        return valueBytes;
+    String family() {
+        return name.replaceFirst("/.*", "");
+    }
+
+    String member() {
+        return name.replaceFirst(".*/", "");
     }
 
     public int shards() {
-        return shards;
+        return requireNonNullElse(topic.settings().shards(), 1);
     }
 
-    Pace pace() {
-        return pace;
+    int replicas() {
+        return requireNonNullElse(topic.settings().replicas(), Contender.BROKERS);
     }
 
-    Variant variant() {
-        return variant;
-    }
-
-    /** Whether it runs when no workload is named. Only brokers that the benchmark started can fail or lose their cache. */
-    boolean isUsual(boolean ownBrokers) {
-        return switch (this) {
-            case FAILOVER_PAUSE, WIDE_FAILOVER, WIDE_FAILOVER_PAUSE -> false;
-            case FAILOVER, REPLAY_UNCACHED -> ownBrokers;
-            default -> true;
-        };
-    }
-
-    /** What another system runs in its place, through its own client. */
-    Optional<Workload> onPeer() {
-        return switch (this) {
-            case HTTP_BATCH -> Optional.of(BULK_SHARDED);
-            case HTTP_SINGLE -> Optional.of(MANY_WRITERS);
-            case ONE_READER, FAN_OUT, GROUP_REPLAY, REBALANCE -> Optional.empty();
-            default -> Optional.of(this);
-        };
-    }
-
-    public boolean isBulk() {
+    boolean isBulk() {
         return pace instanceof Pace.Bulk;
-    }
-
-    /** What systems are compared by. Producer settings are chosen by the first. */
-    List<Metric> headlines() {
-        if (variant instanceof Variant.Fault) {
-            return List.of(Metric.ACK_MAX_MS);
-        }
-        if (variant instanceof Variant.Rebalance) {
-            return List.of(Metric.SETTLE_MAX_POLLS, Metric.SETTLE_MAX_MS, Metric.END_TO_END_P99_MS);
-        }
-        if (variant instanceof Variant.FanOut) {
-            return List.of(Metric.END_TO_END_P99_MS);
-        }
-        if (pace instanceof Pace.Rate) {
-            return List.of(Metric.ACK_P99_MS, Metric.END_TO_END_P99_MS);
-        }
-        return List.of(pace instanceof Pace.OneAtATime ? Metric.ACK_P50_MS : Metric.RECORDS_PER_SECOND);
     }
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return name;
     }
 }

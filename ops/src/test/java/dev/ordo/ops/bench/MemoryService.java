@@ -21,6 +21,10 @@ final class MemoryService implements Service {
         this.copiesOfRecord = copiesOfRecord;
     }
 
+    static Workload workload(String name) {
+        return Workloads.named(name).get(0);
+    }
+
     int unread() {
         return unread.size();
     }
@@ -41,7 +45,7 @@ final class MemoryService implements Service {
     }
 
     @Override
-    public void createTopic(String topic, int shards) {
+    public void createTopic(String topic, Workload workload) {
         topics.add(topic);
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 
 class OrderCheckTest {
-    private final OrderCheck check = new OrderCheck(2, true);
+    private final OrderCheck check = new OrderCheck(2, 1);
 
     @Test
     void oneShardMayRunFarAheadOfAnother() {
@@ -34,8 +34,17 @@ class OrderCheckTest {
     }
 
     @Test
+    void producersMayOvertakeEachOtherButNotThemselves() {
+        OrderCheck two = new OrderCheck(1, 2);
+        two.accept(0, 3);
+        two.accept(0, 0);
+
+        assertThatThrownBy(() -> two.accept(0, 1)).hasMessage("record 1 comes after record 3 in shard 0");
+    }
+
+    @Test
     void requestsThatRaceKeepOnlyEachKeysOrder() {
-        OrderCheck racing = new OrderCheck(1, false);
+        OrderCheck racing = new OrderCheck(1, Payloads.KEYS);
         racing.accept(0, 1);
         racing.accept(0, 0);
 

@@ -1,5 +1,6 @@
 package dev.ordo.ops.bench;
 
+import static dev.ordo.ops.bench.MemoryService.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,8 +17,8 @@ class ReportTest {
 
     @Test
     void aRatioIsOfMediansAndItsRangePairsBestWithWorst() {
-        report.add("ordo", result(Workload.BULK_GLOBAL, Map.of(), 1_200_000, 800_000, 1_000_000));
-        report.add("peer", result(Workload.BULK_GLOBAL, Map.of(), 400_000, 500_000, 200_000));
+        report.add("ordo", result(workload("bulk-global"), Map.of(), 1_200_000, 800_000, 1_000_000));
+        report.add("peer", result(workload("bulk-global"), Map.of(), 400_000, 500_000, 200_000));
 
         assertThat(report.markdown())
                 .contains("| 1,000,000 (800,000 to 1,200,000) | 400,000 (200,000 to 500,000) | 2.5 (1.6 to 6.0) |");
@@ -25,8 +26,8 @@ class ReportTest {
 
     @Test
     void halfTheLatencyIsTwiceAsGood() throws IOException {
-        report.add("ordo", result(Workload.ONE_WRITER, Map.of(), 0.5, 0.25, 1));
-        report.add("peer", result(Workload.ONE_WRITER, Map.of(), 1, 1, 1));
+        report.add("ordo", result(workload("one-writer"), Map.of(), 0.5, 0.25, 1));
+        report.add("peer", result(workload("one-writer"), Map.of(), 1, 1, 1));
 
         JsonNode ratio = json().at("/ratios/0");
         assertThat(ratio.get("metric").asText()).isEqualTo("ack_p50_ms");
@@ -37,7 +38,7 @@ class ReportTest {
 
     @Test
     void theWinningSettingsAreOnRecord() throws IOException {
-        report.add("peer", result(Workload.STEADY, Map.of("linger.ms", "5"), 30));
+        report.add("peer", result(workload("steady"), Map.of("linger.ms", "5"), 30));
 
         assertThat(report.text()).contains("linger.ms=5").doesNotContain("against");
         assertThat(json().at("/results/0/producer_settings/linger.ms").asText()).isEqualTo("5");
@@ -45,7 +46,7 @@ class ReportTest {
 
     @Test
     void whatWasNotMeasuredIsLeftOutOfTheJson() throws IOException {
-        report.add("ordo", result(Workload.BULK_GLOBAL, Map.of(), 100));
+        report.add("ordo", result(workload("bulk-global"), Map.of(), 100));
 
         assertThat(json().at("/results/0").fieldNames())
                 .toIterable()
