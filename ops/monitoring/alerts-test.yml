@@ -224,7 +224,7 @@ tests:
     input_series:
       - {series: 'ordo_tls_certificate_expiry_timestamp_seconds{job="ordo", instance="a"}', values: 86400x20}
       - {series: 'ordo_tls_certificate_expiry_timestamp_seconds{job="ordo", instance="b"}', values: 8640000x20}
-      - {series: 'ordo_credentials_reload_failures_total{job="ordo", instance="a"}', values: 0 1x19}
+      - {series: 'ordo_credentials_rejected{job="ordo", instance="a"}', values: 0 1x19}
     promql_expr_test:
       - eval_time: 10m
         expr: *firing

@@ -172,7 +172,7 @@ groups:
           runbook: docs/operations.md#ordocertificateexpiring
 
       - alert: OrdoCredentialsNotReloaded
-        expr: increase(ordo_credentials_reload_failures_total[15m]) > 0
+        expr: ordo_credentials_rejected > 0
         for: 5m
         labels: {severity: warning}
         annotations:

@@ -29,7 +29,7 @@ final class Api {
         FenceEndpoints fences = new FenceEndpoints(loop);
         ReadEndpoints reads = new ReadEndpoints(loop, feeds);
         TopicEndpoints topics = new TopicEndpoints(loop);
-        BrokerEndpoints broker = new BrokerEndpoints(loop, brokerId, backend.cluster(), backend.meters());
+        BrokerEndpoints broker = new BrokerEndpoints(loop, backend.cluster(), backend.meters());
         TokenEndpoints tokens = new TokenEndpoints(backend.gate());
         MaintenanceEndpoints maintenance = new MaintenanceEndpoints(loop, backend.maintenance());
         Routes routes = new Routes();

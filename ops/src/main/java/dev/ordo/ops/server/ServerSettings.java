@@ -22,7 +22,7 @@ final class ServerSettings {
 
     /** The launcher's and the clients' variables, and those that Kubernetes adds for a service named ordo. */
     private static final Pattern OTHER_VARIABLES = Pattern.compile(
-            "ORDO_(CONFIG|JAVA_OPTS|LOG|URL|TOKEN|TOKEN_FILE|CA|(.*_)?(SERVICE_HOST|SERVICE_PORT.*|PORT_[0-9].*))");
+            "ORDO_(CONFIG|JAVA_OPTS|LOG|URL|TOKEN|CA|(.*_)?(SERVICE_HOST|SERVICE_PORT.*|PORT_[0-9].*))");
 
     /** Kubernetes again. With any other value, ORDO_PORT is somebody's guess at a setting. */
     private static final Pattern SERVICE_LINK = Pattern.compile("tcp://.*");
