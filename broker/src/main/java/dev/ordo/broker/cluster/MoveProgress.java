@@ -99,6 +99,8 @@ final class MoveProgress {
         for (Member member : known.members()) {
             if (member.state() != Member.State.DECOMMISSIONING && !liveness.isUp(member.id())) {
                 obstacles.add("Broker %d is down: start it, or decommission it".formatted(member.id()));
+            } else if (liveness.full().contains(member.id())) {
+                obstacles.add("Broker %d is low on disk space: free some, or add a broker".formatted(member.id()));
             } else if (member.state() == Member.State.DRAINED) {
                 obstacles.add("Broker %d is drained: undrain it".formatted(member.id()));
             }

@@ -1,5 +1,6 @@
 package dev.ordo.broker.cluster;
 
+import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -105,7 +106,7 @@ public final class Mover implements AutoCloseable {
                 gone.add(member.id());
             }
         }
-        return new Liveness(up, gone);
+        return new Liveness(up, gone, up.stream().filter(host::isLowOnDisk).collect(toSet()));
     }
 
     private void followSettings() {

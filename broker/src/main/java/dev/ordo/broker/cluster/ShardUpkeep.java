@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class ShardUpkeep implements AutoCloseable {
     private static final int ROUND_MILLIS = 500;
 
-    /** A shard, and the brokers that hold it. */
+    /** A shard, and the brokers that hold it once any move has ended. */
     private record Placed(LogId log, LiveSettings settings, Set<Integer> pool) {}
 
     private record Local(Placed shard, ShardReplica replica, int keys) {}
@@ -42,7 +42,7 @@ public final class ShardUpkeep implements AutoCloseable {
     private final LocalReplicas replicas;
     private final Census census;
     private @Nullable Metadata followed;
-    private List<Placed> placedHere = List.of();
+    private List<Placed> placed = List.of();
 
     public ShardUpkeep(
             int brokerId, MetadataGroup metadata, LocalReplicas replicas, Census census, Consumer<Throwable> failed) {
@@ -63,7 +63,7 @@ public final class ShardUpkeep implements AutoCloseable {
     private void round() {
         followMetadata();
         List<Local> locals = new ArrayList<>();
-        for (Placed shard : placedHere) {
+        for (Placed shard : placed) {
             ShardReplica replica = replicas.get(shard.log());
             if (replica != null) {
                 locals.add(new Local(shard, replica, replica.keyCount()));
@@ -108,15 +108,14 @@ public final class ShardUpkeep implements AutoCloseable {
         List<Placed> all = new ArrayList<>();
         for (Topic topic : known.topics()) {
             for (int shard = 0; shard < topic.shards().size(); shard++) {
-                Set<Integer> pool = topic.shards().get(shard).holders().stream()
+                Set<Integer> pool = topic.shards().get(shard).wanted().stream()
                         .map(ReplicaId::broker)
                         .collect(toSet());
                 all.add(new Placed(new LogId(topic.id(), shard), topic.settings(), pool));
             }
         }
         allowances.placed(all.stream().map(Placed::pool).collect(toSet()));
-        placedHere =
-                all.stream().filter(shard -> shard.pool().contains(brokerId)).toList();
+        placed = all;
         followed = known;
     }
 }

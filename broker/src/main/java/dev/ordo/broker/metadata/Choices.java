@@ -110,10 +110,11 @@ final class Choices {
     /** A member that is merely down stays. A move would wait for ever for a newcomer, or for one of the few that remain. */
     private boolean holdsUpMove(Draft draft, int broker) {
         Shard shard = draft.group.shard();
+        boolean gone = liveness.gone().contains(broker);
         return draft.isMoving()
-                && liveness.gone().contains(broker)
-                && (!draft.isSettledOn(broker)
-                        || shard.wanted().size() < shard.replicas().size());
+                && (draft.isSettledOn(broker)
+                        ? gone && shard.wanted().size() < shard.replicas().size()
+                        : gone || liveness.full().contains(broker));
     }
 
     private Optional<Integer> bestAddition(Draft draft, List<Integer> brokers) {
@@ -139,8 +140,8 @@ final class Choices {
                 .orElseThrow();
     }
 
-    private static boolean hasRoom(Draft draft, List<Integer> brokers, int host) {
-        return !brokers.contains(host) && draft.inCluster.replicas(host) < Placement.MAX_REPLICAS_PER_BROKER;
+    private boolean hasRoom(Draft draft, List<Integer> brokers, int host) {
+        return !brokers.contains(host) && (draft.isSettledOn(host) || !liveness.full().contains(host)) && draft.inCluster.replicas(host) < Placement.MAX_REPLICAS_PER_BROKER;
     }
 
     private int rackMates(int broker, List<Integer> others) {

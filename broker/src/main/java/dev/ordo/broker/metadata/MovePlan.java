@@ -117,13 +117,13 @@ public final class MovePlan {
     boolean isRunning(PlacedGroup moving) {
         Shard shard = moving.shard();
         return liveness.hasMajorityOf(shard.wanted(), cluster)
-                && shard.newcomers().stream().map(ReplicaId::broker).allMatch(liveness::isUp);
+                && shard.newcomers().stream().map(ReplicaId::broker).allMatch(liveness::canReceive);
     }
 
     private boolean canRun(Draft draft, List<Integer> brokers) {
         return (draft.isMoving() || liveness.hasMajorityOf(draft.group.shard().replicas(), cluster))
                 && brokers.stream().filter(liveness::isUp).count() > brokers.size() / 2
-                && brokers.stream().allMatch(broker -> liveness.isUp(broker) || draft.isSettledOn(broker));
+                && brokers.stream().allMatch(broker -> liveness.canReceive(broker) || draft.isSettledOn(broker));
     }
 
     /** Of the groups that can move at all, which are none before the cluster has formed. The metadata and each coordinator are spread apart from any shards. */

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 final class ModelCluster {
     final Set<Integer> down = new HashSet<>();
     final Set<Integer> gone = new HashSet<>();
+    final Set<Integer> full = new HashSet<>();
     Metadata metadata;
     int replicasCopied;
     private long lastId;
@@ -92,7 +93,7 @@ final class ModelCluster {
                 .map(Member::id)
                 .filter(id -> !down.contains(id))
                 .collect(toSet());
-        return new Liveness(up, Set.copyOf(gone));
+        return new Liveness(up, Set.copyOf(gone), Set.copyOf(full));
     }
 
     MovePlan plan() {

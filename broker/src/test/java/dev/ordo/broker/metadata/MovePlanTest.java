@@ -146,6 +146,20 @@ class MovePlanTest {
     }
 
     @Test
+    void aMoveThatFillsItsTargetsDiskGoesBack() {
+        ModelCluster cluster = ModelCluster.of(3);
+        cluster.create("t", 4, 3);
+        cluster.join(4, "");
+        cluster.apply(cluster.plan().next().orElseThrow());
+
+        cluster.full.add(4);
+        cluster.settle();
+
+        assertThat(cluster.replicasOf("t")).containsExactly(4, 4, 4, 0);
+        assertThat(cluster.plan().underWay()).isEmpty();
+    }
+
+    @Test
     void anOldReplicaStaysWhileAnotherMayNeedItsRecords() {
         ModelCluster cluster = ModelCluster.of(4);
         cluster.create("t", 1, 3);

@@ -105,6 +105,9 @@ class MoveSimulationTest {
 
     private void fail() {
         Member member = pick(cluster.metadata.members());
+        if (!cluster.full.remove(member.id()) && random.nextInt(8) == 0) {
+            cluster.full.add(member.id());
+        }
         if (cluster.down.size() < 2 && cluster.down.add(member.id())) {
             return;
         }
@@ -195,6 +198,7 @@ class MoveSimulationTest {
     private void heal() {
         cluster.down.clear();
         cluster.gone.clear();
+        cluster.full.clear();
         inFlight.forEach(this::apply);
         inFlight.clear();
         cluster.metadata.topics().stream()
