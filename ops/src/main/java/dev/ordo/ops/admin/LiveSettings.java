@@ -13,6 +13,13 @@ import picocli.CommandLine.Option;
 /** The settings that a topic is created with and that can change later. Defaults and ranges are the broker's business. */
 final class LiveSettings {
     @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "How many brokers hold each shard. Default: 3, or fewer in a smaller cluster.")
+    @Nullable
+    Integer replicas;
+
+    @Option(
             names = "--retention-max-age",
             paramLabel = "TIME",
             description = "Drop records that are older, such as 7d. Default: no limit.")
@@ -59,6 +66,7 @@ final class LiveSettings {
             throw Failure.usage("--batch-max-bytes is too large: try 1MiB");
         }
         TopicSpec all = maxAge == null ? spec : spec.withMaxAge(maxAge);
+        all = replicas == null ? all : all.withReplicas(replicas);
         all = maxBytes == null ? all : all.withMaxBytes(maxBytes.bytes());
         all = idempotencyWindow == null ? all : all.withIdempotencyWindow(idempotencyWindow);
         all = lingerMs == null ? all : all.withLinger(Duration.ofMillis(lingerMs));
@@ -82,6 +90,7 @@ final class LiveSettings {
 
     private Setting reset(String name) {
         return switch (name) {
+            case "replicas" -> unset(name, replicas, Setting.REPLICAS);
             case "retention-max-age" -> unset(name, maxAge, Setting.MAX_AGE);
             case "retention-max-bytes" -> unset(name, maxBytes, Setting.MAX_BYTES);
             case "idempotency-window" -> unset(name, idempotencyWindow, Setting.IDEMPOTENCY_WINDOW);

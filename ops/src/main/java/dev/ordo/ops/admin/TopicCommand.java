@@ -99,20 +99,33 @@ public final class TopicCommand {
                             description = "Restore a default, as in --reset retention-max-age.")
                     @Nullable
                     List<String> resets,
+            @Mixin Waiting waiting,
             @Mixin Confirmation confirmation,
             @Mixin ClusterOptions cluster) {
         TopicSpec changes = settings.addTo(TopicSpec.defaults());
         Setting[] defaults = settings.besideResets(resets == null ? List.of() : resets);
         try (Ordo ordo = cluster.connect(terminal)) {
             Topic topic = ordo.topic(name);
-            if (settings.shorten(topic.describe().retention())) {
+            TopicDescription before = topic.describe();
+            if (settings.shorten(before.retention())) {
                 confirmation.require(
                         terminal,
                         "shortens the retention of topic '%s', and drops for good the records beyond it"
                                 .formatted(name));
             }
+            if (settings.replicas != null && settings.replicas > 0 && settings.replicas < before.replicas()) {
+                confirmation.require(
+                        terminal,
+                        "leaves topic '%s' with %d of its %d replicas".formatted(name, settings.replicas, before.replicas()));
+            }
             TopicDescription altered = topic.alter(changes, defaults);
-            cluster.print(terminal, altered, () -> TopicText.settings(altered));
+            if (waiting.isAsked()) {
+                waiting.untilSettled(ordo, terminal);
+            } else if (altered.replicas() != before.replicas()) {
+                terminal.say("Its replicas are moving. Follow them with: ordo cluster status");
+            }
+            TopicDescription now = waiting.isAsked() ? topic.describe() : altered;
+            cluster.print(terminal, now, () -> TopicText.settings(now));
         }
     }
 
@@ -145,12 +158,8 @@ public final class TopicCommand {
         @Nullable
         Integer shards;
 
-        @Option(names = "--replicas", paramLabel = "N", description = "Default: 3, or fewer in a smaller cluster.")
-        @Nullable
-        Integer replicas;
-
         TopicSpec toSpec() {
-            return new TopicSpec(new TopicSettings(ordering, shards, replicas, null));
+            return new TopicSpec(new TopicSettings(ordering, shards, null, null));
         }
     }
 }
