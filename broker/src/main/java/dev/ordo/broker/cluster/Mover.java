@@ -1,8 +1,8 @@
 package dev.ordo.broker.cluster;
 
-import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.stream.Collectors.toSet;
 
 import dev.ordo.broker.metadata.Change;
 import dev.ordo.broker.metadata.Liveness;

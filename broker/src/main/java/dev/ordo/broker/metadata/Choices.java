@@ -141,7 +141,9 @@ final class Choices {
     }
 
     private boolean hasRoom(Draft draft, List<Integer> brokers, int host) {
-        return !brokers.contains(host) && (draft.isSettledOn(host) || !liveness.full().contains(host)) && draft.inCluster.replicas(host) < Placement.MAX_REPLICAS_PER_BROKER;
+        return !brokers.contains(host)
+                && (draft.isSettledOn(host) || !liveness.full().contains(host))
+                && draft.inCluster.replicas(host) < Placement.MAX_REPLICAS_PER_BROKER;
     }
 
     private int rackMates(int broker, List<Integer> others) {

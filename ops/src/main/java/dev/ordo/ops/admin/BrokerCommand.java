@@ -3,7 +3,6 @@ package dev.ordo.ops.admin;
 import dev.ordo.client.Ordo;
 import dev.ordo.ops.terminal.ClusterOptions;
 import dev.ordo.ops.terminal.Confirmation;
-import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Terminal;
 import dev.ordo.protocol.BrokerStatus;
 import dev.ordo.protocol.ClusterStatus;
@@ -30,7 +29,9 @@ public final class BrokerCommand {
 
     @Command(name = "drain", description = "Have a broker give up every lead, so that it can be stopped.")
     void drain(
-            @Parameters(paramLabel = "ID", description = ID) int id, @Mixin Waiting waiting, @Mixin ClusterOptions cluster) {
+            @Parameters(paramLabel = "ID", description = ID) int id,
+            @Mixin Waiting waiting,
+            @Mixin ClusterOptions cluster) {
         try (Ordo ordo = cluster.connect(terminal)) {
             RebalanceStatus status = ordo.maintenance().drain(id);
             warnOfFragileTopics(ordo, id);
@@ -41,7 +42,8 @@ public final class BrokerCommand {
                     cluster,
                     status,
                     waiting.isAsked()
-                            ? "Broker %d is drained. When it is back in service: ordo broker undrain %d".formatted(id, id)
+                            ? "Broker %d is drained. When it is back in service: ordo broker undrain %d"
+                                    .formatted(id, id)
                             : "Broker %d is draining. Follow it with: ordo cluster status".formatted(id));
         }
     }
@@ -53,7 +55,9 @@ public final class BrokerCommand {
         }
     }
 
-    @Command(name = "decommission", description = "Move a broker's replicas away, and remove it from the cluster for good.")
+    @Command(
+            name = "decommission",
+            description = "Move a broker's replicas away, and remove it from the cluster for good.")
     void decommission(
             @Parameters(paramLabel = "ID", description = ID) int id,
             @Mixin Waiting waiting,
@@ -63,7 +67,8 @@ public final class BrokerCommand {
             confirmation.require(terminal, "removes broker %d from the cluster for good".formatted(id));
             RebalanceStatus status = ordo.maintenance().decommission(id);
             if (waiting.isAsked()) {
-                waiting.until(ordo, terminal, "Decommissioning", now -> find(now, id).isEmpty());
+                waiting.until(
+                        ordo, terminal, "Decommissioning", now -> find(now, id).isEmpty());
                 // A status may be that of a broker which is behind. This answer is confirmed.
                 status = ordo.maintenance().decommission(id);
             }
@@ -79,7 +84,8 @@ public final class BrokerCommand {
     private void warnOfFragileTopics(Ordo ordo, int id) {
         List<String> names = ordo.listTopics().stream()
                 .filter(topic -> topic.replicas() < 3)
-                .filter(topic -> topic.placement().stream().anyMatch(shard -> shard.replicas().contains(id)))
+                .filter(topic -> topic.placement().stream()
+                        .anyMatch(shard -> shard.replicas().contains(id)))
                 .map(TopicDescription::name)
                 .toList();
         if (!names.isEmpty()) {

@@ -116,7 +116,8 @@ public final class TopicCommand {
             if (settings.replicas != null && settings.replicas > 0 && settings.replicas < before.replicas()) {
                 confirmation.require(
                         terminal,
-                        "leaves topic '%s' with %d of its %d replicas".formatted(name, settings.replicas, before.replicas()));
+                        "leaves topic '%s' with %d of its %d replicas"
+                                .formatted(name, settings.replicas, before.replicas()));
             }
             TopicDescription altered = topic.alter(changes, defaults);
             if (waiting.isAsked()) {

@@ -30,7 +30,11 @@ final class Waiting {
     }
 
     RebalanceStatus untilSettled(Ordo ordo, Terminal terminal) {
-        return until(ordo, terminal, "Moving", cluster -> requireNonNull(cluster.rebalance()).settled());
+        return until(
+                ordo,
+                terminal,
+                "Moving",
+                cluster -> requireNonNull(cluster.rebalance()).settled());
     }
 
     /** Says each obstacle once, so that a script's log shows it too. */
@@ -53,8 +57,12 @@ final class Waiting {
     }
 
     static String summary(RebalanceStatus status) {
-        long copied = status.moves().stream().mapToLong(RebalanceStatus.Move::copiedRecords).sum();
-        long total = status.moves().stream().mapToLong(RebalanceStatus.Move::totalRecords).sum();
+        long copied = status.moves().stream()
+                .mapToLong(RebalanceStatus.Move::copiedRecords)
+                .sum();
+        long total = status.moves().stream()
+                .mapToLong(RebalanceStatus.Move::totalRecords)
+                .sum();
         return "%d under way%s, %d to come"
                 .formatted(
                         status.moves().size(),
