@@ -85,6 +85,10 @@ public final class DataInspection {
                 .toList();
     }
 
+    public long journalBytes() {
+        return journal.bytes();
+    }
+
     /** The metadata's is counted too. */
     public int replicaCount() {
         return replicas.size();

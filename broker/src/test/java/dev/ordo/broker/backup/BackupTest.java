@@ -15,14 +15,17 @@ import dev.ordo.client.Ordo;
 import dev.ordo.client.Topic;
 import dev.ordo.client.TopicSpec;
 import dev.ordo.storage.file.Disk;
+import dev.ordo.storage.file.ForceHook;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -69,6 +72,41 @@ class BackupTest {
     }
 
     @Test
+    void aTopicWhoseDeletionHadBegunIsNotRecovered() {
+        List<Path> midway = new CopyOnWriteArrayList<>();
+        Path before = home.resolve("before");
+        UUID newer;
+        try (TestCluster cluster = new TestCluster(home, 1);
+                Ordo ordo = cluster.connect()) {
+            ordo.createTopic("doomed", TopicSpec.global()).append(List.of(Event.of("secret")));
+            cluster.stop(1);
+            Backup.take(cluster.directory(1), before, UNWATCHED);
+            cluster.start(1);
+            cluster.awaitReady();
+            newer = ordo.createTopic("newer", TopicSpec.global()).id();
+            try (ForceHook atEachWrite = new ForceHook(path -> {
+                if (path.startsWith(cluster.directory(1)) && path.toString().endsWith(".journal")) {
+                    midway.add(Backup.take(cluster.directory(1), home.resolve("at-" + UUID.randomUUID()), UNWATCHED));
+                }
+            })) {
+                ordo.deleteTopic("doomed");
+                cluster.stop(1);
+            }
+        }
+
+        assertThat(midway)
+                .anySatisfy(backup -> assertThat(recover(backup).deleted()).containsExactly("doomed"));
+        // With older metadata, only the shard's seal tells.
+        midway.forEach(backup -> Logs.deleteReplica(backup, "metadata-"));
+        assertThat(midway).anySatisfy(backup -> {
+            RecoveryReport report = recover(backup, before);
+            assertThat(Logs.defects(home.resolve("recovered"))).isEmpty();
+            assertThat(report.deleted()).containsExactly("doomed");
+            assertThat(report.unknown()).containsExactly(newer);
+        });
+    }
+
+    @Test
     @Tag("long")
     void eachBackupUnderLoadHoldsAllThatWasAcknowledgedBeforeIt() {
         try (TestCluster cluster = new TestCluster(home, 1);
@@ -86,19 +124,18 @@ class BackupTest {
                     long acknowledged = await().atMost(Duration.ofMinutes(1))
                             .until(() -> topic.tail().nextOffset(), tail -> tail >= awaited);
                     Path backup = Backup.take(cluster.directory(1), home.resolve("backup"), UNWATCHED);
-                    Path recovered = home.resolve("recovered");
 
-                    RecoveryReport report = Recovery.run(List.of(backup), recovered, 1, UNWATCHED);
+                    RecoveryReport report = recover(backup);
 
                     assertThat(Logs.defects(backup)).isEmpty();
-                    assertThat(Logs.defects(recovered)).isEmpty();
+                    assertThat(Logs.defects(home.resolve("recovered"))).isEmpty();
                     RecoveryReport.TopicReport busy = report.topics().get(0);
                     assertThat(busy.parts().get(2).nextOffset()).isGreaterThanOrEqualTo(acknowledged);
                     assertThat(busy.renumberedFrom())
                             .satisfiesAnyOf(
                                     from -> assertThat(from).isNull(),
                                     from -> assertThat(from).isGreaterThanOrEqualTo(acknowledged));
-                    Stream.of(backup, recovered).forEach(Disk::deleteTree);
+                    Disk.deleteTree(backup);
                 }
             } finally {
                 done.set(true);
@@ -139,7 +176,7 @@ class BackupTest {
             cluster.awaitReady();
 
             assertThat(copiedRecords(cluster, 3)).isLessThanOrEqualTo(40 - saved);
-            // await().until(() -> Files.notExists(cluster.directory(3).resolve("restored")));
+            await().until(() -> Files.notExists(cluster.directory(3).resolve("restored")));
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> ordo.clusterStatus().healthy());
             cluster.stop(1);
@@ -155,6 +192,11 @@ class BackupTest {
                         .isTrue();
             }
         }
+    }
+
+    private RecoveryReport recover(Path... sources) {
+        Disk.deleteTree(home.resolve("recovered"));
+        return Recovery.run(List.of(sources), home.resolve("recovered"), 1, UNWATCHED);
     }
 
     private static long copiedRecords(TestCluster cluster, int broker) {

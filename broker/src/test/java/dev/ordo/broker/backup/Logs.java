@@ -42,6 +42,19 @@ final class Logs {
         });
     }
 
+    /** The first whose folder's name starts like this. */
+    static Path replica(Path directory, String prefix) {
+        Path replicas = directory.resolve("replicas");
+        return replicas.resolve(Disk.list(replicas).stream()
+                .filter(name -> name.startsWith(prefix))
+                .findFirst()
+                .orElseThrow());
+    }
+
+    static void deleteReplica(Path directory, String prefix) {
+        Disk.deleteTree(replica(directory, prefix));
+    }
+
     static List<Path> files(Path root) {
         return Disk.call(root, () -> {
             try (Stream<Path> tree = Files.walk(root)) {

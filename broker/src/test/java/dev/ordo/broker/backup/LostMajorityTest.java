@@ -1,7 +1,9 @@
 package dev.ordo.broker.backup;
 
 import static dev.ordo.broker.backup.Logs.UNWATCHED;
+import static dev.ordo.broker.backup.Logs.deleteReplica;
 import static dev.ordo.broker.backup.Logs.read;
+import static dev.ordo.broker.backup.Logs.replica;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,11 +16,9 @@ import dev.ordo.broker.backup.RecoveryReport.TopicReport;
 import dev.ordo.broker.group.GroupsReplay;
 import dev.ordo.broker.inspect.DataInspection;
 import dev.ordo.broker.inspect.InspectionException;
-import dev.ordo.client.Consumer;
 import dev.ordo.client.Event;
 import dev.ordo.client.From;
 import dev.ordo.client.Ordo;
-import dev.ordo.client.Page;
 import dev.ordo.client.Reader;
 import dev.ordo.client.Topic;
 import dev.ordo.client.TopicRecreated;
@@ -26,6 +26,7 @@ import dev.ordo.client.TopicSpec;
 import dev.ordo.protocol.ResetTo;
 import dev.ordo.storage.file.Disk;
 import dev.ordo.storage.file.ForceHook;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -35,9 +36,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -51,18 +52,17 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class LostMajorityTest {
     private static final List<String> REPLICATED = List.of("ledger", "orders", "merged");
+    private static final String AUDIT = "/v1/topics/ledger/groups/audit";
     private static final Duration MAX_AGE = Duration.ofDays(40);
 
     @TempDir
     static Path home;
 
     private static TestCluster lost;
-    private static Ordo oldClient;
-    private static Topic oldLedger;
-    private static String oldClusterId;
+    private static UUID oldLedgerId;
+    private static UUID oldClusterId;
     private static String oldCursor;
-    private static Consumer oldMember;
-    private static Page oldPage;
+    private static String oldGroupCursor;
     private static final Map<String, List<Seen>> EARLY = new HashMap<>();
     private static final Map<String, List<Seen>> ALL = new HashMap<>();
 
@@ -76,44 +76,52 @@ class LostMajorityTest {
     @BeforeAll
     static void loseACluster() {
         lost = new TestCluster(home, 3);
-        oldClient = lost.connect();
-        oldClusterId = String.valueOf(oldClient.clusterStatus().clusterId());
-        oldLedger = oldClient.createTopic("ledger", TopicSpec.global());
-        oldClient.createTopic("orders", TopicSpec.sharded(2));
-        oldClient.createTopic("merged", TopicSpec.global(2));
-        oldClient.createTopic("dropped", TopicSpec.global()).append(List.of(Event.of("gone")));
-        Topic singles = oldClient.createTopic("singles", TopicSpec.sharded(3).withReplicas(1));
+        try (Ordo ordo = lost.connect()) {
+            use(ordo);
+        } finally {
+            lost.close();
+        }
+    }
+
+    private static void use(Ordo ordo) {
+        oldClusterId = ordo.clusterStatus().clusterId();
+        Topic ledger = ordo.createTopic("ledger", TopicSpec.global());
+        oldLedgerId = ledger.id();
+        ordo.createTopic("orders", TopicSpec.sharded(2));
+        ordo.createTopic("merged", TopicSpec.global(2));
+        ordo.createTopic("dropped", TopicSpec.global()).append(List.of(Event.of("gone")));
+        Topic singles = ordo.createTopic("singles", TopicSpec.sharded(3).withReplicas(1));
         IntStream.range(0, 3).forEach(shard -> singles.shard(shard).append(List.of(Event.of("single-" + shard))));
         ALL.put("singles", read(singles));
         lost.stop(3);
-        oldClient.deleteTopic("dropped");
-        oldLedger.alter(TopicSpec.defaults().withMaxAge(MAX_AGE));
+        ordo.deleteTopic("dropped");
+        ledger.alter(TopicSpec.defaults().withMaxAge(MAX_AGE));
 
-        appendToEach("early");
-        REPLICATED.forEach(name -> EARLY.put(name, read(oldClient.topic(name))));
+        appendToEach(ordo, "early");
+        REPLICATED.forEach(name -> EARLY.put(name, read(ordo.topic(name))));
         earlyBackup = Backup.take(lost.directory(1), home.resolve("early"), UNWATCHED);
 
-        appendToEach("late");
-        oldLedger.trim(1);
-        oldClient.topic("merged").trim(1);
-        REPLICATED.forEach(name -> ALL.put(name, read(oldClient.topic(name))));
+        appendToEach(ordo, "late");
+        ledger.trim(1);
+        ordo.topic("merged").trim(1);
+        REPLICATED.forEach(name -> ALL.put(name, read(ordo.topic(name))));
         for (String name : List.of("ledger", "merged")) {
-            oldClient.topic(name).group("billing").reset(ResetTo.latest());
+            ordo.topic(name).group("billing").reset(ResetTo.latest());
         }
-        oldMember = oldLedger.join("audit");
-        oldPage = await().until(() -> oldMember.poll(Duration.ofMillis(50)), page -> !page.isEmpty());
-        try (Reader reader = oldLedger.read(From.earliest())) {
+        oldGroupCursor = new JsonObject(lost.send(1, "POST", AUDIT + "/poll", "{\"member\": \"ann\"}")
+                        .body())
+                .getString("cursor");
+        try (Reader reader = ledger.read(From.earliest())) {
             reader.untilTail().forEach(entry -> {});
             oldCursor = reader.cursor();
         }
         lateBackup = Backup.take(lost.directory(1), home.resolve("late"), UNWATCHED);
-        lost.close();
     }
 
     /** Six records, of which some reach each shard: a key or an idempotency key always picks the same one. */
-    private static void appendToEach(String word) {
+    private static void appendToEach(Ordo ordo, String word) {
         for (int i = 0; i < 6; i++) {
-            oldClient.topic("orders").shard(i % 2).append(List.of(Event.of(word + i)));
+            ordo.topic("orders").shard(i % 2).append(List.of(Event.of(word + i)));
             appendOnce(lost, "ledger", word + i);
             appendOnce(lost, "merged", word + i);
         }
@@ -124,11 +132,6 @@ class LostMajorityTest {
                 cluster.send(1, "POST", "/v1/topics/" + topic + "/records", value, "Idempotency-Key", value);
         assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
         return answer.body();
-    }
-
-    @AfterAll
-    static void disconnect() {
-        oldClient.close();
     }
 
     @Test
@@ -150,32 +153,31 @@ class LostMajorityTest {
                 .filteredOn(part -> part.source() == null)
                 .hasSize(2);
 
-        // At an old address, where the old clients find it.
-        try (TestCluster cluster =
-                        new TestCluster(data, 1, (id, broker) -> broker.listen("127.0.0.1:" + lost.port(1)));
-                Ordo ordo = Ordo.connect(lost.url(1))) {
+        try (TestCluster cluster = new TestCluster(data, 1);
+                Ordo ordo = cluster.connect()) {
             REPLICATED.forEach(name -> assertThat(read(ordo.topic(name))).isEqualTo(ALL.get(name)));
             Topic ledger = ordo.topic("ledger");
-            assertThat(String.valueOf(ordo.clusterStatus().clusterId()))
-                    .isEqualTo(report.clusterId().toString())
+            assertThat(ordo.clusterStatus().clusterId())
+                    .isEqualTo(report.clusterId())
                     .isNotEqualTo(oldClusterId);
             assertThat(ledger.describe().retention().maxAge()).isEqualTo(MAX_AGE);
             assertThat(ledger.group("billing").status().shards().get(0).committed())
                     .isEqualTo(12);
             assertThat(ledger.groups())
                     .allSatisfy(group -> assertThat(group.members()).isEmpty());
-            assertThat(appendOnce(lost, "ledger", "late3")).contains("\"duplicate\":true", "\"offset\":9");
-            assertThat(appendOnce(lost, "merged", "late3")).contains("\"duplicate\":true", "\"offset\":9");
+            assertThat(appendOnce(cluster, "ledger", "late3")).contains("\"duplicate\":true", "\"offset\":9");
+            assertThat(appendOnce(cluster, "merged", "late3")).contains("\"duplicate\":true", "\"offset\":9");
 
-            assertThat(lost.get(1, "/v1/topics/ledger/records?cursor=" + oldCursor)
-                            .body())
-                    .contains("topic_recreated");
-            assertThatThrownBy(() -> oldLedger.append(List.of(Event.of("stale"))))
-                    .isInstanceOf(TopicRecreated.class);
-            assertThatThrownBy(() -> oldMember.commit(oldPage)).isInstanceOf(TopicRecreated.class);
+            assertThatThrownBy(() -> ledger.read(From.cursor(oldCursor))).isInstanceOf(TopicRecreated.class);
+            String commit = "{\"member\": \"ann\", \"cursor\": \"%s\"}".formatted(oldGroupCursor);
+            assertThat(List.of(
+                            cluster.get(1, "/v1/topics/ledger/records?cursor=" + oldCursor),
+                            cluster.send(1, "POST", "/v1/topics/ledger/records?if.topic_id=" + oldLedgerId, "stale"),
+                            cluster.send(1, "POST", AUDIT + "/commit", commit)))
+                    .allSatisfy(answer -> assertThat(answer.body()).contains("topic_recreated"));
 
-            assertThat(appendOnce(lost, "ledger", "new")).contains("\"offset\":12");
-            assertThat(appendOnce(lost, "merged", "new")).contains("\"offset\":12");
+            assertThat(appendOnce(cluster, "ledger", "new")).contains("\"offset\":12");
+            assertThat(appendOnce(cluster, "merged", "new")).contains("\"offset\":12");
         }
     }
 
@@ -192,7 +194,15 @@ class LostMajorityTest {
                 REPLICATED.forEach(
                         name -> ordo.topic(name).alter(TopicSpec.defaults().withReplicas(3)));
                 ordo.deleteTopic("singles");
-                await().atMost(Duration.ofSeconds(90))
+                ordo.maintenance().await(Duration.ofSeconds(90));
+                // A broker that joined is restored like one that founded.
+                Path backup = Backup.take(cluster.directory(3), data.resolve("backup"), UNWATCHED);
+                cluster.stop(3);
+                cluster.wipe(3);
+                Restore.from(backup, cluster.directory(3), UNWATCHED);
+                cluster.start(3);
+                cluster.awaitReady();
+                await().atMost(Duration.ofMinutes(1))
                         .until(() -> ordo.clusterStatus().healthy());
                 cluster.stop(1);
 
@@ -232,7 +242,7 @@ class LostMajorityTest {
                         .orElseThrow()
                         .id()
                         .topicId());
-        deleteReplica(partial, "shard-" + oldLedger.id());
+        deleteReplica(partial, "shard-" + oldLedgerId);
         deleteReplica(partial, "shard-" + merged + "-1");
 
         RecoveryReport report = recover(partial, earlyBackup);
@@ -260,7 +270,7 @@ class LostMajorityTest {
     @Test
     void damagedRecordsComeFromAnotherSourceOrLeaveAHole() {
         Path rotten = copyOf(lost.directory(2));
-        flip(replica(rotten, "shard-" + oldLedger.id()), "early3");
+        flip(replica(rotten, "shard-" + oldLedgerId), "early3");
 
         assertThat(part(recover(rotten), "ledger", "0").damaged()).containsExactly(new RecoveryReport.Damaged(3, 4));
         Disk.deleteTree(recovered());
@@ -274,7 +284,7 @@ class LostMajorityTest {
     void recordsAreSalvagedThoughTheJournalAndTheirCheckpointAreLost() {
         Path rotten = copyOf(lost.directory(2));
         Disk.deleteTree(rotten.resolve("journal"));
-        flip(replica(rotten, "shard-" + oldLedger.id()), "OCKP");
+        flip(replica(rotten, "shard-" + oldLedgerId), "OCKP");
 
         RecoveryReport report = recover(earlyBackup, rotten);
 
@@ -323,7 +333,7 @@ class LostMajorityTest {
         return Recovery.run(List.of(sources), recovered(), 1, UNWATCHED);
     }
 
-    private void withCluster(java.util.function.Consumer<Ordo> check) {
+    private void withCluster(Consumer<Ordo> check) {
         try (TestCluster cluster = new TestCluster(data, 1);
                 Ordo ordo = cluster.connect()) {
             check.accept(ordo);
@@ -346,18 +356,6 @@ class LostMajorityTest {
 
     private Path copyOf(Path source) {
         return Backup.take(source, data.resolve("copy"), UNWATCHED);
-    }
-
-    private static Path replica(Path directory, String prefix) {
-        Path replicas = directory.resolve("replicas");
-        return replicas.resolve(Disk.list(replicas).stream()
-                .filter(name -> name.startsWith(prefix))
-                .findFirst()
-                .orElseThrow());
-    }
-
-    private static void deleteReplica(Path directory, String prefix) {
-        Disk.deleteTree(replica(directory, prefix));
     }
 
     private static void flip(Path folder, String text) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 record Verification(
         boolean intact,
         int replicas,
+        long journalBytes,
         long segmentBytes,
         List<Defect> findings,
         @Nullable Long backedUpAt,
@@ -37,6 +38,7 @@ record Verification(
         Verification outcome = new Verification(
                 findings.isEmpty(),
                 data.replicaCount(),
+                data.journalBytes(),
                 bytes,
                 findings,
                 data.backedUpAt().map(Instant::toEpochMilli).orElse(null),
@@ -56,8 +58,9 @@ record Verification(
     }
 
     private String summary() {
-        return "Checked the identity, the journal and %s with %d bytes of segments: %s.\n"
+        return "Checked the identity, %d bytes of journal and %s with %d bytes of segments: %s.\n"
                 .formatted(
+                        journalBytes,
                         count(replicas, "replica"),
                         segmentBytes,
                         intact ? "no damage" : count(findings.size(), "finding"));

@@ -57,6 +57,13 @@ public final class JournalInspection {
         return List.copyOf(findings);
     }
 
+    /** Of the frames that a replay needs. */
+    public long bytes() {
+        return intact.values().stream()
+                .mapToLong(write -> write.frame().paddedBytes())
+                .sum();
+    }
+
     /** The replicas that have ever written here and were not removed. None if there are findings. */
     public List<Long> replicas() {
         return groups.all().stream()
