@@ -8,6 +8,7 @@ import dev.ordo.storage.log.ShardLog;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * Makes a recovered sequencer fit its recovered shards, each of which may be behind it or ahead of it.
  *
  * <p>Every cut is made again, with no more of each shard than is left. So records keep their order and their times, and
- * their offsets up to the first that is lost. A last cut takes in the records that no cut was left for.
+ * their offsets up to the first that is lost. Further cuts take in the records that no cut was left for.
  */
 public final class Recut {
     private static final int READ_BYTES = 256 << 10;
@@ -93,9 +94,10 @@ public final class Recut {
     }
 
     private void repeat(Cut old) {
-        long reached = log.nextOffset();
-        if (cutAt(old.timestamp(), whatIsLeft(old.before())).nextOffset() > reached) {
-            keptBefore = Math.min(keptBefore, reached);
+        List<Length> before = whatIsLeft(old.before());
+        if (Cut.records(before) > log.nextOffset()) {
+            keptBefore = Math.min(keptBefore, log.nextOffset());
+            bridge(old.timestamp(), before);
         }
         List<Run> runs = cutAt(old.timestamp(), whatIsLeft(old.after())).runs();
         for (Run was : old.runs()) {
@@ -111,8 +113,23 @@ public final class Recut {
 
     private void finish(long timestamp) {
         long latest = shards.stream().mapToLong(ShardReplay::lastTimestamp).reduce(timestamp, Math::max);
-        cutAt(latest, shards.stream().map(ShardReplay::length).toList());
+        bridge(latest, shards.stream().map(ShardReplay::length).toList());
         state.apply(state.reached().startingAt(startOffset).encode());
+    }
+
+    /** Orders records whose cuts are lost. The trimmed ones go first, or the topic's start would hide others with them. */
+    private void bridge(long timestamp, List<Length> lengths) {
+        for (int edge = 0; edge < 2; edge++) {
+            List<Length> trimmed = new ArrayList<>();
+            for (int shard = 0; shard < shards.size(); shard++) {
+                long records = shards.get(shard).trimEdges().get(edge);
+                long bytesSoFar = state.reached().lengths().get(shard).bytes();
+                trimmed.add(
+                        records < lengths.get(shard).records() ? new Length(records, bytesSoFar) : lengths.get(shard));
+            }
+            cutAt(timestamp, trimmed);
+        }
+        cutAt(timestamp, lengths);
     }
 
     private Cut cutAt(long timestamp, List<Length> lengths) {

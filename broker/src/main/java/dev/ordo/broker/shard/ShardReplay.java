@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ordo.raft.StateMachine;
 import dev.ordo.storage.log.DamagedRangeException;
+import dev.ordo.storage.log.Excerpt;
 import dev.ordo.storage.log.ShardLog;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** A shard's state machine in a recovery, where it has no Raft group and answers nobody. */
@@ -19,6 +21,7 @@ public final class ShardReplay implements StateMachine<Length> {
     private final NavigableMap<Long, Length> ends = new TreeMap<>();
 
     private long lastTimestamp;
+    private List<Long> trimEdges = List.of();
 
     /** The log holds the records of the checkpoint. */
     public ShardReplay(ShardLog log) {
@@ -41,14 +44,12 @@ public final class ShardReplay implements StateMachine<Length> {
 
     /** Call it after the last entry. A state that is older than the records must not stamp the next ones earlier. */
     public void finish() {
-        if (log.startOffset() < log.nextOffset()) {
-            try {
-                lastTimestamp = log.read(log.nextOffset() - 1, 0).get(0).timestamp();
-            } catch (DamagedRangeException e) {
-                return;
-            }
-            apply(ShardEntry.encode(lastTimestamp, List.of()));
-        }
+        excerptAt(log.nextOffset() - 1).ifPresent(last -> lastTimestamp = last.timestamp());
+        apply(ShardEntry.encode(lastTimestamp, List.of()));
+        trimEdges = excerptAt(log.startOffset())
+                .filter(first -> first.firstOffset() < log.startOffset())
+                .map(first -> List.of(first.firstOffset(), first.nextOffset()))
+                .orElse(List.of(log.startOffset(), log.startOffset()));
     }
 
     @Override
@@ -62,6 +63,11 @@ public final class ShardReplay implements StateMachine<Length> {
 
     public long startOffset() {
         return log.startOffset();
+    }
+
+    /** The nearest offsets between excerpts: the one up to the start offset, and the one from it on. */
+    public List<Long> trimEdges() {
+        return trimEdges;
     }
 
     public Length length() {
@@ -82,6 +88,16 @@ public final class ShardReplay implements StateMachine<Length> {
         return committed.records() < checkpoint.records()
                 ? new Length(committed.records(), Math.min(committed.bytes(), checkpoint.bytes()))
                 : requireNonNull(ends.floorEntry(committed.records())).getValue();
+    }
+
+    private Optional<Excerpt> excerptAt(long offset) {
+        try {
+            return offset < log.startOffset()
+                    ? Optional.empty()
+                    : log.read(offset, 0).stream().findFirst();
+        } catch (DamagedRangeException e) {
+            return Optional.empty();
+        }
     }
 
     private Length noteEnd() {

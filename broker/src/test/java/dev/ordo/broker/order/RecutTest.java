@@ -100,6 +100,12 @@ class RecutTest {
                         record.shardOffset() >= shards.get(record.shard()).startOffset());
         assertThat(now).doesNotHaveDuplicates().noneMatch(history.subList(0, knownTrim)::contains);
         assertThat(now.stream().map(Ordered::timestamp)).isSorted();
+        assertThat(now.stream().map(RecutTest::untimed))
+                .containsAll(history.stream()
+                        .skip(trim)
+                        .filter(isLeft)
+                        .map(RecutTest::untimed)
+                        .toList());
         if (trim <= ordered) {
             List<Ordered> expected =
                     history.subList(trim, ordered).stream().filter(isLeft).toList();
@@ -111,6 +117,10 @@ class RecutTest {
             assertThat(now.get((int) (offset - recut.startOffset()))).isEqualTo(history.get((int) offset));
         }
         assertThat(StoredCuts.startOffset(recut.state())).isEqualTo(recut.startOffset());
+    }
+
+    private static Ordered untimed(Ordered record) {
+        return new Ordered(record.shard(), record.shardOffset(), 0);
     }
 
     private static List<Ordered> readable(Recut recut) {
