@@ -44,6 +44,7 @@ public final class ShardReplay implements StateMachine<Length> {
 
     /** Call it after the last entry. A state that is older than the records must not stamp the next ones earlier. */
     public void finish() {
+        state.keys().forgetRevision();
         excerptAt(log.nextOffset() - 1).ifPresent(last -> lastTimestamp = last.timestamp());
         apply(ShardEntry.encode(lastTimestamp, List.of()));
         trimEdges = excerptAt(log.startOffset())

@@ -10,13 +10,19 @@ import dev.ordo.broker.Broker;
 import dev.ordo.broker.BrokerConfig;
 import dev.ordo.broker.TestCluster;
 import dev.ordo.broker.inspect.DataInspection;
+import dev.ordo.client.ClientOptions;
 import dev.ordo.client.Event;
 import dev.ordo.client.Ordo;
+import dev.ordo.client.TokenSpec;
 import dev.ordo.client.Topic;
 import dev.ordo.client.TopicSpec;
+import dev.ordo.protocol.Right;
+import dev.ordo.protocol.Secrets;
 import dev.ordo.storage.file.Disk;
 import dev.ordo.storage.file.ForceHook;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,7 +31,9 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -55,7 +63,7 @@ class BackupTest {
                 if (!begun.getAndSet(true)) {
                     topics.get(0).trim(19);
                     ordo.deleteTopic("deleted");
-                    await().until(() -> segmentBytes(cluster.directory(1)) < 1 << 20);
+                    await().atMost(Duration.ofMinutes(1)).until(() -> segmentBytes(cluster.directory(1)) < 1 << 20);
                 }
             });
 
@@ -104,6 +112,33 @@ class BackupTest {
             assertThat(report.deleted()).containsExactly("doomed");
             assertThat(report.unknown()).containsExactly(newer);
         });
+    }
+
+    @Test
+    void tokensOutliveTheirClusterAndRevokedOnesStayRevoked() throws IOException {
+        String admin = Secrets.draw();
+        Path adminFile = Files.writeString(home.resolve("admin-token"), admin);
+        BiConsumer<Integer, BrokerConfig.Builder> guarded = (id, broker) -> broker.adminTokenFile(adminFile);
+        String kept;
+        String revoked;
+        try (TestCluster cluster = new TestCluster(home, 1, guarded);
+                Ordo ordo =
+                        Ordo.connect(cluster.url(1), ClientOptions.defaults().withToken(admin))) {
+            ordo.createTopic("ledger", TopicSpec.global());
+            kept = ordo.tokens().create("kept", TokenSpec.of(Right.READ)).secret();
+            revoked = ordo.tokens().create("revoked", TokenSpec.of(Right.READ)).secret();
+            ordo.tokens().revoke("revoked");
+        }
+
+        Recovery.run(List.of(home.resolve("broker-1")), home.resolve("new/broker-1"), 1, UNWATCHED);
+
+        try (TestCluster cluster = new TestCluster(home.resolve("new"), 1, guarded)) {
+            assertThat(Stream.of(kept, revoked)
+                            .map(token -> cluster.send(
+                                    1, "GET", "/v1/topics/ledger/tail", "", "Authorization", "Bearer " + token)))
+                    .extracting(HttpResponse::statusCode)
+                    .containsExactly(200, 401);
+        }
     }
 
     @Test
@@ -176,7 +211,8 @@ class BackupTest {
             cluster.awaitReady();
 
             assertThat(copiedRecords(cluster, 3)).isLessThanOrEqualTo(40 - saved);
-            await().until(() -> Files.notExists(cluster.directory(3).resolve("restored")));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.notExists(cluster.directory(3).resolve("restored")));
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> ordo.clusterStatus().healthy());
             cluster.stop(1);

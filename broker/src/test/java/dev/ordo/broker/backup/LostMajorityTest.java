@@ -194,11 +194,7 @@ class LostMajorityTest {
                 REPLICATED.forEach(
                         name -> ordo.topic(name).alter(TopicSpec.defaults().withReplicas(3)));
                 ordo.deleteTopic("singles");
-                await().atMost(Duration.ofSeconds(90))
-                        .until(
-                                ordo::clusterStatus,
-                                status ->
-                                        status.healthy() && !status.rebalance().active());
+                ordo.maintenance().await(Duration.ofSeconds(90));
                 // A broker that joined is restored like one that founded.
                 Path backup = Backup.take(cluster.directory(3), data.resolve("backup"), UNWATCHED);
                 cluster.stop(3);
