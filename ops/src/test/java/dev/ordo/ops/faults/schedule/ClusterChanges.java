@@ -137,13 +137,16 @@ final class ClusterChanges {
                         "every client to be over the last fault",
                         () -> scene.history().notServedSince(rested));
         scene.history().expectCalm(true);
-        for (BrokerProcess broker : scene.brokers(scene.cluster().brokers().size())) {
-            scene.cluster().terminate(List.of(broker));
-            broker.start();
-            scene.waits().forReadiness(broker);
+        try {
+            for (BrokerProcess broker : scene.brokers(scene.cluster().brokers().size())) {
+                scene.cluster().terminate(List.of(broker));
+                broker.start();
+                scene.waits().forReadiness(broker);
+            }
+            scene.waits().forProgress();
+        } finally {
+            scene.history().expectCalm(false);
         }
-        scene.waits().forProgress();
-        scene.history().expectCalm(false);
         return true;
     }
 
