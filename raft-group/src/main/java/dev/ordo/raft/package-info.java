@@ -4,6 +4,8 @@
  * <p>Read {@link dev.ordo.raft.RaftGroup} and {@link dev.ordo.raft.StateMachine} first, then
  * {@link dev.ordo.raft.RaftHost}, which holds what the groups of a broker share. The rest fills JRaft's extension points.
  *
+ * <p>A leader changes who the members are in {@code LineupChanges}.
+ *
  * <p>Damage is found by reads and by {@code Scrubber}, and mended by {@code RangeRepair} and {@code CheckpointRepairs}.
  *
  * <p>JRaft gives each group a <em>disk thread</em>, which writes to the journal, and an <em>apply thread</em>, which runs

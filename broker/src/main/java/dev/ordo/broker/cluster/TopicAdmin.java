@@ -68,11 +68,6 @@ public final class TopicAdmin implements Topics, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<TopicPage> list(@Nullable String cursor, int limit) {
-        return list(cursor, limit, "");
-    }
-
-    @Override
     public CompletableFuture<TopicPage> list(@Nullable String cursor, int limit, String prefix) {
         return requests.run(deadline -> {
             List<Topic> rest = requests.confirmed(deadline).topics().stream()

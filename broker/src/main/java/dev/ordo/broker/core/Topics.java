@@ -20,12 +20,12 @@ public interface Topics {
 
     CompletableFuture<TopicDescription> describe(String name);
 
-    CompletableFuture<TopicPage> list(@Nullable String cursor, int limit);
+    default CompletableFuture<TopicPage> list(@Nullable String cursor, int limit) {
+        return list(cursor, limit, "");
+    }
 
     /** Only the topics whose names start with the prefix. */
-    default CompletableFuture<TopicPage> list(@Nullable String cursor, int limit, String prefix) {
-        return list(cursor, limit);
-    }
+    CompletableFuture<TopicPage> list(@Nullable String cursor, int limit, String prefix);
 
     /** Changes a topic's settings, all or none. Its shards take them up a moment later. */
     CompletableFuture<TopicDescription> alter(String name, TopicPatch patch);
