@@ -1,6 +1,7 @@
 package dev.ordo.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.ordo.client.Event;
@@ -31,6 +32,7 @@ class JoinTest {
     private TestCluster cluster;
     private UUID clusterId;
     private final List<String> acknowledged = new ArrayList<>();
+    private final List<Integer> decommissioned = new ArrayList<>();
 
     @AfterEach
     void stop() {
@@ -118,6 +120,31 @@ class JoinTest {
         assertThatNothingIsLost();
     }
 
+    @Test
+    void brokersJoinAndRestartWithTheirFirstSettingsThoughTheFoundersAreDecommissioned() {
+        found();
+        for (int founder = 1; founder <= 3; founder++) {
+            cluster.add();
+            awaitHealth();
+            Broker leaving = cluster.release(founder);
+            try (Ordo ordo = cluster.connect()) {
+                ordo.maintenance().decommission(founder);
+            }
+            assertThat(leaving.stopped())
+                    .failsWithin(Duration.ofSeconds(60))
+                    .withThrowableThat()
+                    .withMessageContaining("was decommissioned");
+            decommissioned.add(founder);
+        }
+
+        List.of(4, 5, 6).forEach(cluster::stop);
+        List.of(4, 5, 6).forEach(cluster::start);
+
+        awaitHealth();
+        assertThatNothingIsLost();
+        assertThatThrownBy(() -> cluster.start(1)).hasMessageContaining("Broker 1 was decommissioned");
+    }
+
     private void found() {
         cluster = new TestCluster(data, 3);
         clusterId = awaitHealth().clusterId();
@@ -153,7 +180,10 @@ class JoinTest {
     /** Until every broker is at its present address, and nothing is wrong or left to move. */
     private ClusterStatus awaitHealth() {
         cluster.awaitReady();
-        List<String> urls = cluster.ids().stream().map(cluster::url).toList();
+        List<String> urls = cluster.ids().stream()
+                .filter(id -> !decommissioned.contains(id))
+                .map(cluster::url)
+                .toList();
         try (Ordo ordo = cluster.connect()) {
             await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
                 ClusterStatus status = ordo.clusterStatus();
