@@ -7,12 +7,13 @@ import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Terminal;
 import dev.ordo.protocol.ClusterStatus;
 import java.util.List;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code ordo cluster}. */
-@Command(name = "cluster", description = "Look at the cluster.")
+@Command(name = "cluster", description = "Look at the cluster, and rebalance it.")
 public final class ClusterCommand {
     private static final int POLL_MILLIS = 250;
 
@@ -23,6 +24,11 @@ public final class ClusterCommand {
 
     public ClusterCommand(Terminal terminal) {
         this.terminal = terminal;
+    }
+
+    /** This command, with the verb that is a class of its own. */
+    public CommandLine withRebalance() {
+        return new CommandLine(this).addSubcommand(new RebalanceCommand(terminal));
     }
 
     @Command(name = "status", description = "Show the brokers, the moves, and whatever is wrong.")
