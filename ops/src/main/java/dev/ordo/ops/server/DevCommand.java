@@ -80,7 +80,7 @@ public final class DevCommand implements Callable<Integer> {
         Layout layout = DevDirectory.claim(first.url().getScheme().equals("https") ? asked.overTls() : asked);
         try {
             if (brokers == 1) {
-                ServerCommand.serve(terminal, first, url -> welcome(layout, ""));
+                ServerCommand.serve(terminal, first, url -> welcome(layout, 1, ""));
             } else {
                 runProcesses(layout);
             }
@@ -122,23 +122,39 @@ public final class DevCommand implements Callable<Integer> {
             for (int id : layout.ids()) {
                 givenTo(id).forEach((setting, value) -> cluster.addSetting(id, setting.flag() + "=" + value));
             }
-            cluster.start();
+            List<Integer> ids = startMembers(cluster);
             Table members = new Table("broker", "url", "pid");
             BlockingQueue<String> endings = new LinkedBlockingQueue<>();
-            for (int id : layout.ids()) {
+            for (int id : ids) {
                 members.add(id, layout.url(id), cluster.broker(id).handle().pid());
                 cluster.broker(id).ended().thenAccept(endings::add);
             }
-            welcome(layout, members.text() + "\n");
-            for (int left = brokers - 1; left > 0; left--) {
+            welcome(layout, ids.get(0), members.text() + "\n");
+            for (int left = ids.size() - 1; left > 0; left--) {
                 terminal.say("%s; %d of %d still running. Restart ordo dev to bring it back."
-                        .formatted(endings.take(), left, brokers));
+                        .formatted(endings.take(), left, ids.size()));
             }
             throw new Failure(endings.take() + ", and none is left");
         }
     }
 
-    private void welcome(Layout layout, String members) {
+    /** A broker that was decommissioned in an earlier run refuses to start, which is no reason for the others not to. */
+    private static List<Integer> startMembers(LocalCluster cluster) throws InterruptedException {
+        List<Integer> ids = new ArrayList<>(cluster.layout().ids());
+        while (true) {
+            try {
+                cluster.start(ids);
+                return ids;
+            } catch (StartupException e) {
+                String cause = String.valueOf(e.getMessage());
+                if (!ids.removeIf(id -> cause.contains("Broker " + id + " was decommissioned"))) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void welcome(Layout layout, int first, String members) {
         terminal.print("""
                 Ordo is ready at %1$s, with its data in %2$s. Ctrl-C stops it.
 
@@ -146,6 +162,6 @@ public final class DevCommand implements Callable<Integer> {
                   curl -X PUT %1$s/v1/topics/hello
                   curl -H 'Content-Type: text/plain' -d 'my first record' %1$s/v1/topics/hello/records
                   curl %1$s/v1/topics/hello/records
-                """.formatted(layout.url(1), layout.data(), members));
+                """.formatted(layout.url(first), layout.data(), members));
     }
 }
