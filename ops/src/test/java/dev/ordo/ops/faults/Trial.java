@@ -75,6 +75,7 @@ final class Trial {
         found();
         try (Clients clients = new Clients(history, cluster.urls(), plan.rate(), sharedTopics(), random.split())) {
             try {
+                awaitLoad(clients);
                 strike();
                 settle(clients);
             } catch (Waits.Stuck stuck) {
@@ -112,8 +113,15 @@ final class Trial {
         return plan.shape().hasSequencers() ? List.of(Log.SHARDS, List.of(Log.GLOBAL)) : List.of(Log.SHARDS);
     }
 
-    private void strike() throws IOException, InterruptedException {
+    private void awaitLoad(Clients clients) throws InterruptedException {
         waits.forProgress();
+        if (plan.shape().canChange()) {
+            // A coordinator that is placed while a broker is down stays out of that broker's rack.
+            waits.until("every client to be served", () -> clients.notServedSince(0));
+        }
+    }
+
+    private void strike() throws IOException, InterruptedException {
         long began = System.nanoTime();
         // After the first anomaly, more faults would only bury the evidence.
         while (plan.faults().hasNext() && underFaults.compareTo(plan.time()) < 0 && isClean()) {

@@ -146,7 +146,7 @@ public final class BrokerProcess {
             if (toldToEnd.remove(started)) {
                 return;
             }
-            if (isLeaving() && how.contains("decommissioned")) {
+            if (tenure != Tenure.STAYING && how.contains("decommissioned")) {
                 tenure = Tenure.GONE;
             } else {
                 failed = true;

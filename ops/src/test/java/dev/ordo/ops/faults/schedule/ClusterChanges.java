@@ -3,7 +3,6 @@ package dev.ordo.ops.faults.schedule;
 import dev.ordo.ops.faults.cluster.BrokerProcess;
 import dev.ordo.ops.faults.cluster.Shape;
 import dev.ordo.ops.faults.history.Log;
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Problem;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -16,6 +15,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * minority of every group. Most return while their replicas still move, and leave those to the faults that follow.
  */
 final class ClusterChanges {
+    private static final String LOPSIDED = "/v1/topics/lopsided";
+
     private ClusterChanges() {}
 
     static boolean join(Scene scene) throws IOException, InterruptedException {
@@ -100,12 +101,18 @@ final class ClusterChanges {
         return true;
     }
 
+    /** A topic that is made while a broker is drained gives it work to do, and is deleted in the midst of that. */
     static boolean rebalance(Scene scene) throws InterruptedException {
         scene.waits().forRest();
+        BrokerProcess spared = scene.anyBroker();
+        request(scene, spared, "drain");
+        request(scene, "PUT", LOPSIDED, JsonObject.of("shards", 6));
+        request(scene, spared, "undrain");
         JsonObject pace = JsonObject.of(
                 "copy_rate", scene.anyOf(List.of("default", "unlimited")), "max_moves", scene.anyOf(List.of(2, 8, 32)));
         request(scene, "POST", "/v1/cluster/rebalance", pace);
         MoveCrashes.strike(scene);
+        request(scene, "DELETE", LOPSIDED, new JsonObject());
         return true;
     }
 
@@ -154,7 +161,7 @@ final class ClusterChanges {
         return request(scene, "POST", "/v1/brokers/" + broker.id() + "/" + verb, new JsonObject());
     }
 
-    /** Repeats it until it is accepted. False if the cluster no longer has the broker that it names. */
+    /** Repeats it until it is accepted. False if the cluster no longer has the broker or the topic that it names. */
     private static boolean request(Scene scene, String method, String path, JsonObject body)
             throws InterruptedException {
         String words = method + " " + path + " " + body;
@@ -163,7 +170,7 @@ final class ClusterChanges {
         scene.waits().until(words + " to be accepted", () -> {
             Optional<Problem> refusal = scene.operator().request(method, path, body);
             accepted.set(refusal.isEmpty());
-            return refusal.filter(problem -> problem.code() != ErrorCode.NOT_FOUND).map(Problem::toString).stream()
+            return refusal.filter(problem -> problem.code().status() != 404).map(Problem::toString).stream()
                     .toList();
         });
         return accepted.get();
