@@ -55,14 +55,16 @@ class ConsoleClusterIT {
             ordo.maintenance().rebalance(new RebalanceRequest("64KiB", null));
             cluster.start(List.of(4));
             tab.says("section:has(progress)", "bulky");
-            tab.eventually(() -> assertThat(tab.texts(".map td:nth-of-type(4) .arriving")).isNotEmpty());
+            tab.eventually(() ->
+                    assertThat(tab.texts(".map td:nth-of-type(4) .arriving")).isNotEmpty());
             tab.photograph("moves");
             ordo.maintenance().rebalance(new RebalanceRequest("unlimited", null));
             tab.shows(".map .arriving, progress");
 
             cluster.broker(4).kill();
             tab.says(".health li", "Broker 4 is down");
-            tab.eventually(() -> assertThat(tab.texts(".map td:nth-of-type(4) .tile.down")).isNotEmpty());
+            tab.eventually(() ->
+                    assertThat(tab.texts(".map td:nth-of-type(4) .tile.down")).isNotEmpty());
             tab.photograph("degraded");
             cluster.start();
 
@@ -96,7 +98,9 @@ class ConsoleClusterIT {
 
             for (int i = 0; i < 5; i++) {
                 tab.open(layout.url(1));
-                System.out.printf("1,000 shards drawn in %d ms%n", tab.run(UNTIL_MAP_IS_PAINTED).asInt());
+                System.out.printf(
+                        "1,000 shards drawn in %d ms%n",
+                        tab.run(UNTIL_MAP_IS_PAINTED).asInt());
             }
 
             tab.open(layout.url(1) + "/#/topics/wide");

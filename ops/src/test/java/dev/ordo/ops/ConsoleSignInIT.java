@@ -7,9 +7,9 @@ import dev.ordo.broker.BrokerConfig;
 import dev.ordo.client.ClientOptions;
 import dev.ordo.client.Event;
 import dev.ordo.client.Ordo;
+import dev.ordo.client.TokenSpec;
 import dev.ordo.client.Topic;
 import dev.ordo.client.TopicSpec;
-import dev.ordo.client.TokenSpec;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import dev.ordo.protocol.Right;
 import dev.ordo.protocol.Secrets;
@@ -31,13 +31,16 @@ class ConsoleSignInIT {
     @Test
     void itDoesWhatTheTokenAllowsUntilThatIsRevoked() throws Exception {
         try (Broker broker = startBroker();
-                Ordo admin = Ordo.connect(broker.url().toString(), ClientOptions.defaults().withToken(adminToken));
+                Ordo admin = Ordo.connect(
+                        broker.url().toString(), ClientOptions.defaults().withToken(adminToken));
                 Chromium browser = new Chromium(home);
                 Tab tab = browser.newTab()) {
             admin.createTopic("payroll", TopicSpec.global());
             Topic news = admin.createTopic("news", TopicSpec.global());
             news.append(List.of(Event.of("rain")));
-            String reader = admin.tokens().create("reader", TokenSpec.of(Right.READ).onPrefix("news")).secret();
+            String reader = admin.tokens()
+                    .create("reader", TokenSpec.of(Right.READ).onPrefix("news"))
+                    .secret();
 
             tab.open(broker.url() + "/#/topics");
             tab.shows("h1", "Sign in");
@@ -55,7 +58,8 @@ class ConsoleSignInIT {
             tab.click("[aria-label=Append] button");
             tab.says("[role=alert]", "write");
             assertThat(news.tail().nextOffset()).isEqualTo(1);
-            assertThat(tab.run("location.href + document.cookie + JSON.stringify(localStorage)").asText())
+            assertThat(tab.run("location.href + document.cookie + JSON.stringify(localStorage)")
+                            .asText())
                     .doesNotContain(reader);
 
             admin.tokens().revoke("reader");

@@ -33,8 +33,9 @@ function brokerCard(broker) {
   const load = broker.replicas === undefined
     ? 'It did not answer'
     : `Leads ${count(broker.leaders)} of its ${counted(broker.replicas, 'replica')}`;
+  const facts = [broker.url, broker.rack && `rack ${broker.rack}`, broker.version];
   return el('li', {class: 'card'},
     el('div', {}, el('strong', {}, `Broker ${broker.id}`), ' ', stateBadge(broker)),
     el('div', {}, load),
-    quiet([broker.url, broker.rack && `rack ${broker.rack}`, broker.version].filter(Boolean).join(' · ')));
+    el('div', {class: 'facts'}, facts.map(fact => fact && quiet(fact))));
 }

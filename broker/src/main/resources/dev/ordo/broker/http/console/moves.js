@@ -7,7 +7,7 @@ import {topicLink} from './topics.js';
 const COLUMNS = [
   {title: 'Topic', cell: move => move.topic ? topicLink(move.topic) : quiet('the cluster')},
   {title: 'Shard', cell: move => move.shard},
-  {title: 'Brokers', cell: move => `${move.from.join(', ')} → ${move.to.join(', ')}`},
+  {title: 'Brokers', cell: move => `${ascending(move.from)} → ${ascending(move.to)}`},
   {title: 'Records copied', cell: progress},
 ];
 
@@ -17,6 +17,8 @@ export function moveTable(rebalance) {
     rebalance.moves.length > 0 && table(COLUMNS, rebalance.moves),
     el('p', {class: 'quiet'}, `${counted(rebalance.pending, 'move')} not yet started.`));
 }
+
+const ascending = ids => ids.toSorted((one, other) => one - other).join(', ');
 
 function progress({copied_records, total_records}) {
   return [
