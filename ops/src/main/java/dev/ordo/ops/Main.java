@@ -1,5 +1,6 @@
 package dev.ordo.ops;
 
+import dev.ordo.ops.admin.BrokerCommand;
 import dev.ordo.ops.admin.ClusterCommand;
 import dev.ordo.ops.admin.GroupCommand;
 import dev.ordo.ops.admin.TopicCommand;
@@ -38,6 +39,7 @@ public final class Main implements Callable<Integer> {
             "consume",
             "group",
             "cluster",
+            "broker",
             "token",
             "credentials",
             "storage",
@@ -95,7 +97,8 @@ public final class Main implements Callable<Integer> {
             case "group" -> new GroupCommand(terminal);
             case CompletionCommand.NAME -> new CompletionCommand(terminal, line);
             case "recipe" -> new RecipeCommand(terminal);
-            case "cluster" -> new ClusterCommand(terminal);
+            case "cluster" -> new ClusterCommand(terminal).withRebalance();
+            case "broker" -> new BrokerCommand(terminal);
             case "token" -> new TokenCommand(terminal);
             case "credentials" -> new CredentialsCommand(terminal);
             case "storage" -> new StorageCommand(terminal);

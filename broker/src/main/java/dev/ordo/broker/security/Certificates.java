@@ -16,8 +16,9 @@ import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManagerFactory;
@@ -37,12 +38,7 @@ public final class Certificates {
 
     /** Throws an {@code invalid_request} that names the file at fault. */
     Certificates(Vertx vertx, Path cert, Path key, @Nullable Path ca, Function<Path, String> contents) {
-        List<X509Certificate> given = new Pem(cert, contents.apply(cert)).certificates();
-        // Some tools write a chain from the root down.
-        chain = given.stream()
-                .sorted(Comparator.comparing(
-                        certificate -> given.stream().anyMatch(other -> signs(certificate, other))))
-                .toList();
+        chain = leafFirst(new Pem(cert, contents.apply(cert)).certificates());
         identity = new PemKeyCertOptions()
                 .setCertValue(Buffer.buffer(Pem.format(chain)))
                 .setKeyValue(Buffer.buffer(new Pem(key, contents.apply(key)).privateKey()));
@@ -69,6 +65,23 @@ public final class Certificates {
 
     public Instant expiry() {
         return chain.get(0).getNotAfter().toInstant();
+    }
+
+    /** Tools write chains in either order. What does not lead up from the leaf is left out. */
+    private static List<X509Certificate> leafFirst(List<X509Certificate> given) {
+        List<X509Certificate> chain = new ArrayList<>();
+        Optional<X509Certificate> next = given.stream()
+                .filter(candidate -> given.stream().noneMatch(other -> signs(candidate, other)))
+                .findFirst()
+                .or(() -> given.stream().findFirst());
+        while (next.isPresent()) {
+            X509Certificate last = next.get();
+            chain.add(last);
+            next = given.stream()
+                    .filter(issuer -> signs(issuer, last) && !chain.contains(issuer))
+                    .findFirst();
+        }
+        return chain;
     }
 
     private static boolean signs(X509Certificate issuer, X509Certificate other) {
