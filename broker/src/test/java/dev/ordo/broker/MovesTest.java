@@ -146,7 +146,9 @@ class MovesTest {
     @Test
     @Tag("long")
     void aMoveIsTurnedWhenItsTargetIsGivenUpAndEndsWithItsTopic() {
-        found(5);
+        // These journals still hold every entry, and could feed a newcomer past the throttle.
+        cluster = new TestCluster(data, 5, (id, settings) -> settings.journalBytes(256 << 20));
+        ordo = cluster.connect();
         Topic kept = bulky("kept", 1);
         Topic doomed = bulky("doomed", 1);
         kept.alter(TopicSpec.defaults().withReplicas(2));

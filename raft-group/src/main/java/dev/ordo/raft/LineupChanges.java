@@ -32,18 +32,19 @@ final class LineupChanges {
      * A leader acts only on a lineup that was confirmed after its election, and reports one only if it still led after
      * confirming it. So once a lineup is reported, no leader, present or future, can go back to an earlier one.
      */
-    CompletableFuture<Boolean> approach(Lineup wanted, Supplier<CompletableFuture<Boolean>> isLatest) {
+    CompletableFuture<Boolean> approach(Aim aim, Supplier<CompletableFuture<Boolean>> isLatest) {
         long term = group.term();
         if (!group.isLeader() || !stepping.compareAndSet(false, true)) {
             return NOT_YET;
         }
         return isLatest.get()
-                .thenComposeAsync(latest -> latest ? step(wanted, term) : NOT_YET, Workers.POOL)
+                .thenComposeAsync(latest -> latest ? step(aim, term) : NOT_YET, Workers.POOL)
                 .exceptionally(leadLost -> false)
                 .whenComplete((arrived, never) -> stepping.set(false));
     }
 
-    private CompletableFuture<Boolean> step(Lineup wanted, long term) {
+    private CompletableFuture<Boolean> step(Aim aim, long term) {
+        Lineup wanted = aim.lineup();
         Lineup current = followers.lineup();
         List<ReplicaId> incoming = except(wanted.voters().stream(), current.voters());
         List<ReplicaId> learners = except(wanted.learners().stream(), current.voters());
@@ -57,7 +58,7 @@ final class LineupChanges {
                 current.voters(),
                 Stream.concat(learners.stream(), incoming.stream()).toList());
         if (!current.isLike(filling)) {
-            return makeCopyable()
+            return makeCopyable(aim)
                     .thenComposeAsync(done -> change(filling, term), Workers.POOL)
                     .thenApply(done -> false);
         }
@@ -80,8 +81,8 @@ final class LineupChanges {
      * Frees the journal's first entries, so that a move's newcomer is offered a fresh checkpoint. Its records then come by a copy,
      * which is throttled and written once, and not as entries, which are neither.
      */
-    private CompletableFuture<Void> makeCopyable() {
-        if (group.aim().arriving().isEmpty() || group.log().nextOffset() == 0) {
+    private CompletableFuture<Void> makeCopyable(Aim aim) {
+        if (aim.arriving().isEmpty() || group.log().nextOffset() == 0) {
             return completedFuture(null);
         }
         return group.checkpoint()

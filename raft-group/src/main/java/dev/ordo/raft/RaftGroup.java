@@ -173,13 +173,13 @@ public final class RaftGroup<R> {
     }
 
     /**
-     * On a leader, takes one step toward a lineup. Repeat it until it gives true: the lineup is then committed, and no leader
+     * On a leader, takes one step toward an aim's lineup. Repeat it until it gives true: the lineup is then committed, and no leader
      * will return to an earlier one. It never fails.
      *
      * @param isLatest says whether no later lineup had been decided when it was called
      */
-    public CompletableFuture<Boolean> approach(Lineup lineup, Supplier<CompletableFuture<Boolean>> isLatest) {
-        return changes.approach(lineup, isLatest);
+    public CompletableFuture<Boolean> approach(Aim wanted, Supplier<CompletableFuture<Boolean>> isLatest) {
+        return changes.approach(wanted, isLatest);
     }
 
     /** Leaves the lead to another if this broker is drained or not well. Safe to repeat. It may wait for an election's fsync. */
@@ -216,10 +216,6 @@ public final class RaftGroup<R> {
         CompletableFuture<Void> done = new CompletableFuture<>();
         node.snapshot(status -> done.complete(null));
         return done;
-    }
-
-    Aim aim() {
-        return aim;
     }
 
     Checkpoints checkpoints() {

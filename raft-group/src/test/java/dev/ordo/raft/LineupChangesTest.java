@@ -15,6 +15,7 @@ class LineupChangesTest extends ThreeHosts {
     private static final ReplicaId NEWCOMER = new ReplicaId(3, 1, 14);
     private static final Lineup TWO = Lineup.ofVoters(VOTERS.subList(0, 2));
     private static final Lineup WITH_NEWCOMER = Lineup.ofVoters(List.of(VOTERS.get(0), VOTERS.get(1), NEWCOMER));
+    private static final Aim ARRIVAL = new Aim(WITH_NEWCOMER, List.of(NEWCOMER), List.of());
 
     @Test
     void aLoneVoterThatWasTheOnlyOneToHearOfItConfirmsNoRead() {
@@ -54,11 +55,11 @@ class LineupChangesTest extends ThreeHosts {
         RaftGroup<Long> newcomer =
                 hosts.get(3).open(new GroupSpec(name, NEWCOMER, Lineup.ofVoters(VOTERS), GroupSpec.Pace.CALM));
         replicas.put(3, newcomer);
-        replicas.values().forEach(replica -> replica.aimFor(new Aim(WITH_NEWCOMER, List.of(NEWCOMER), List.of())));
+        replicas.values().forEach(replica -> replica.aimFor(ARRIVAL));
 
-        until(() -> !step(WITH_NEWCOMER) && copiedToNewcomer() > 0);
+        until(() -> !step(ARRIVAL) && copiedToNewcomer() > 0);
         append(1);
-        assertThat(step(WITH_NEWCOMER)).isFalse();
+        assertThat(step(ARRIVAL)).isFalse();
         assertThat(copiedToNewcomer()).isLessThan(170);
         assertThat(newcomer.hasVote()).isFalse();
         until(() -> replicas.get(leader()).laggards().isEmpty());
@@ -91,13 +92,11 @@ class LineupChangesTest extends ThreeHosts {
     }
 
     private void reach(Lineup lineup) {
-        until(() -> step(lineup));
+        until(() -> step(Aim.at(lineup)));
     }
 
-    private boolean step(Lineup lineup) {
-        return replicas.get(leader())
-                .approach(lineup, () -> completedFuture(true))
-                .join();
+    private boolean step(Aim aim) {
+        return replicas.get(leader()).approach(aim, () -> completedFuture(true)).join();
     }
 
     private long copiedToNewcomer() {

@@ -136,12 +136,12 @@ class RaftGroupTest {
 
         replicas.values().forEach(replica -> replica.aimFor(wanted));
         until(() -> replicas.get(leader())
-                .approach(wanted, () -> completedFuture(true))
+                .approach(Aim.at(wanted), () -> completedFuture(true))
                 .join());
         until(() -> replicas.get(leader()).laggards().isEmpty() && passes(replicas.get(3)));
 
         // A leader with stale metadata does not change it back, and the newcomer's vote now makes the majority.
-        assertThat(replicas.get(leader()).approach(Lineup.ofVoters(VOTERS), () -> completedFuture(false)))
+        assertThat(replicas.get(leader()).approach(Aim.at(Lineup.ofVoters(VOTERS)), () -> completedFuture(false)))
                 .succeedsWithin(Duration.ofSeconds(30))
                 .isEqualTo(false);
         stop(1);

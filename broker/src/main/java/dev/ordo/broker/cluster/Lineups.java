@@ -10,7 +10,7 @@ import dev.ordo.broker.metadata.PlacedGroup;
 import dev.ordo.broker.metadata.Safety;
 import dev.ordo.broker.metadata.Shard;
 import dev.ordo.protocol.LogId;
-import dev.ordo.raft.Lineup;
+import dev.ordo.raft.Aim;
 import dev.ordo.raft.RaftGroup;
 import dev.ordo.raft.RaftHost;
 import java.util.List;
@@ -40,7 +40,7 @@ final class Lineups {
         return known.groups().stream()
                 .filter(placed -> placed.shard().move() != null
                         || led(placed.log())
-                                .filter(group -> !group.has(known.lineupOf(placed)))
+                                .filter(group -> !group.has(known.aimOf(placed).lineup()))
                                 .isPresent())
                 .toList();
     }
@@ -48,9 +48,9 @@ final class Lineups {
     /** Starts the group's next step, if it is led here and the last one has ended. Never blocks. */
     void advance(PlacedGroup placed, Metadata known) {
         RaftGroup<?> group = led(placed.log()).orElse(null);
-        Lineup wanted = known.lineupOf(placed);
+        Aim wanted = known.aimOf(placed);
         boolean moving = placed.shard().move() != null;
-        if (group == null || (!moving && group.has(wanted)) || !stepping.add(placed.log())) {
+        if (group == null || (!moving && group.has(wanted.lineup())) || !stepping.add(placed.log())) {
             return;
         }
         group.approach(wanted, () -> isLatest(placed, known))
@@ -73,7 +73,7 @@ final class Lineups {
         return metadata.confirmed()
                 .thenApply(confirmed -> confirmed
                         .filter(latest -> placed.shard().equals(latest.placementOf(placed.log()))
-                                && known.lineupOf(placed).equals(latest.lineupOf(placed)))
+                                && known.aimOf(placed).equals(latest.aimOf(placed)))
                         .isPresent());
     }
 

@@ -13,7 +13,6 @@ import dev.ordo.broker.order.Sequencer;
 import dev.ordo.broker.shard.ShardReplica;
 import dev.ordo.broker.shard.ShardResources;
 import dev.ordo.protocol.LogId;
-import dev.ordo.raft.Aim;
 import dev.ordo.raft.GroupSpec;
 import dev.ordo.raft.Lineup;
 import dev.ordo.raft.RaftGroup;
@@ -136,7 +135,7 @@ public final class LocalReplicas {
         }
         Replica replica = open.get(log);
         if (replica != null) {
-            replica.group().aimFor(new Aim(Lineup.ofVoters(shard.wanted()), shard.newcomers(), shard.leavers()));
+            replica.group().aimFor(shard.aim());
         }
     }
 

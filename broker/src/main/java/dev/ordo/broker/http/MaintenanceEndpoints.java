@@ -1,5 +1,6 @@
 package dev.ordo.broker.http;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ordo.broker.core.Maintenance;
 import dev.ordo.broker.http.exchange.Deadline;
 import dev.ordo.broker.http.exchange.Exchange;
@@ -17,8 +18,6 @@ import java.util.function.IntFunction;
 
 /** {@code /v1/brokers/{broker}/…} and {@code /v1/cluster/rebalance}. */
 final class MaintenanceEndpoints {
-    private record NoFields() {}
-
     private final Loop loop;
     private final Maintenance maintenance;
 
@@ -48,15 +47,21 @@ final class MaintenanceEndpoints {
         if (!id.matches("[0-9]{1,10}") || Long.parseLong(id) > Integer.MAX_VALUE) {
             throw ProblemException.invalid("a broker goes by its id, a whole number; /v1/cluster lists them");
         }
-        return accept(exchange, NoFields.class, none -> operation.apply(Integer.parseInt(id)));
+        return accept(exchange, ObjectNode.class, fields -> {
+            if (!fields.isEmpty()) {
+                throw ProblemException.invalid("unknown field '%s'; this request takes none"
+                        .formatted(fields.fieldNames().next()));
+            }
+            return operation.apply(Integer.parseInt(id));
+        });
     }
 
     private <T> Future<Response> accept(
             Exchange exchange, Class<T> type, Function<T, CompletableFuture<RebalanceStatus>> operation) {
         return RequestBody.readSmall(exchange).compose(body -> {
-            T request = Json.readRequest(body, type);
+            CompletableFuture<RebalanceStatus> accepted = operation.apply(Json.readRequest(body, type));
             exchange.startWriting();
-            return new Deadline(loop).await(operation.apply(request)).map(status -> Response.json(202, status));
+            return new Deadline(loop).await(accepted).map(status -> Response.json(202, status));
         });
     }
 }

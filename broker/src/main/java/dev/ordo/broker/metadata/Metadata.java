@@ -3,6 +3,7 @@ package dev.ordo.broker.metadata;
 import static java.util.Objects.requireNonNull;
 
 import dev.ordo.protocol.LogId;
+import dev.ordo.raft.Aim;
 import dev.ordo.raft.Lineup;
 import dev.ordo.raft.ReplicaId;
 import java.util.ArrayList;
@@ -175,9 +176,9 @@ public final class Metadata {
         return new Lineup(voters.wanted(), learners);
     }
 
-    /** The lineup that a group's leader should bring it to. */
-    public Lineup lineupOf(PlacedGroup group) {
-        return group.topic() == null ? lineup() : Lineup.ofVoters(group.shard().wanted());
+    /** Where a group's leader should bring it. */
+    public Aim aimOf(PlacedGroup group) {
+        return group.topic() == null ? Aim.at(lineup()) : group.shard().aim();
     }
 
     /** Whether so many of a shard's replicas went with their brokers' disks that it can never have a leader again. */

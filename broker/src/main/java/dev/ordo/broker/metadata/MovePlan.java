@@ -53,7 +53,7 @@ public final class MovePlan {
                 .toList();
     }
 
-    /** How many groups have yet to start moving, or to get another leader. */
+    /** How many groups have yet to start moving; once none has, how many have yet to get another leader. */
     public int pending() {
         List<Draft> drafts = drafts();
         List<Draft> free = new ArrayList<>();
@@ -69,7 +69,9 @@ public final class MovePlan {
         }
         if (cluster.rebalancing().asked()) {
             spreadFully(free);
-            LeaderSpread.spread(free, broker -> true);
+            if (underWay().isEmpty() && free.stream().noneMatch(Draft::isChanged)) {
+                LeaderSpread.spread(free, broker -> true);
+            }
         }
         return stuck + (int) free.stream().filter(Draft::isChanged).count();
     }

@@ -50,7 +50,7 @@ public final class Safety {
         for (Topic topic : cluster.topics()) {
             if (topic.replicas() > remaining) {
                 throw unsafe(
-                        "topic '%s' has %d replicas, and without broker %d there would be brokers for %d; add a broker first,"
+                        "topic '%s' has %d replicas, and without broker %d the cluster would have a size of %d; add a broker first,"
                                 + " or lower its replicas",
                         topic.name(), topic.replicas(), broker, remaining);
             }
@@ -58,7 +58,7 @@ public final class Safety {
         int voters = cluster.voters().wanted().size();
         if (remaining == 0 || (remaining - 1) / 2 < (voters - 1) / 2) {
             throw unsafe(
-                    "the metadata has %d voters, and without broker %d there would be brokers for %d; add a broker first",
+                    "the metadata has %d voters, and without broker %d the cluster would have a size of %d; add a broker first",
                     voters, broker, remaining);
         }
         if (!Placement.fits(cluster, 0, remaining)) {

@@ -1,5 +1,7 @@
 package dev.ordo.broker.metadata;
 
+import dev.ordo.raft.Aim;
+import dev.ordo.raft.Lineup;
 import dev.ordo.raft.ReplicaId;
 import java.util.List;
 import java.util.Set;
@@ -60,6 +62,10 @@ public record Shard(
     /** The replicas that are deleted when it ends. */
     public List<ReplicaId> leavers() {
         return holders().stream().filter(replica -> !wanted().contains(replica)).toList();
+    }
+
+    public Aim aim() {
+        return new Aim(Lineup.ofVoters(wanted()), newcomers(), leavers());
     }
 
     /** Whether the replica is a member both before and after the move, if there is one. */
