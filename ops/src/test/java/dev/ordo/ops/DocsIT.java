@@ -41,7 +41,9 @@ class DocsIT {
     static List<String> pages() throws IOException {
         List<String> pages = new ArrayList<>();
         try (Stream<Path> files = Files.list(DOCS)) {
-            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+            for (Path file : files.filter(page -> page.toString().endsWith(".md"))
+                    .sorted()
+                    .toList()) {
                 if (ShellExample.allIn(Files.readString(file)).stream().anyMatch(ShellExample::showsOutput)) {
                     pages.add(file.getFileName().toString());
                 }
