@@ -17,9 +17,13 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A broker's certificates and admin token, read again every second. */
 public final class Credentials implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Credentials.class);
+
     private final SecuritySettings settings;
     private final @Nullable Reloading<Certificates> certificates;
     private final @Nullable Reloading<AdminToken> adminToken;

@@ -5,6 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.ordo.broker.metadata.TokenTable;
 import dev.ordo.broker.security.Gate;
 import dev.ordo.broker.security.Tokens;
+import dev.ordo.protocol.ErrorCode;
+import dev.ordo.protocol.ProblemException;
 import dev.ordo.protocol.Right;
 import dev.ordo.protocol.Secrets;
 import dev.ordo.protocol.TokenDescription;
@@ -24,8 +26,12 @@ public final class FakeTokens implements Tokens {
     private final List<Supplier<CompletableFuture<Void>>> listeners = new CopyOnWriteArrayList<>();
     private volatile TokenTable table = TokenTable.EMPTY;
 
-    FakeTokens(FakeCore core) {
+    public FakeTokens(FakeCore core) {
         this.core = core;
+    }
+
+    void loseQuorum() {
+        catchUp = () -> CompletableFuture.failedFuture(new ProblemException(ErrorCode.UNAVAILABLE, "no quorum"));
     }
 
     /** Returns the secret. */

@@ -9,9 +9,7 @@ import dev.ordo.broker.http.Wire.Answer;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Timeouts;
 import dev.ordo.broker.http.read.Feeds;
-import dev.ordo.broker.security.Certificates;
 import dev.ordo.broker.security.Gate;
-import dev.ordo.broker.security.Reloading;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
@@ -48,7 +46,6 @@ public abstract class FrontEndFixture {
     protected Timeouts timeouts = new Timeouts(LONG, LONG, LONG, LONG);
     protected final FakeTokens tokens = new FakeTokens(core);
     protected Gate gate = new Gate(null, tokens, InstantSource.system());
-    protected Reloading<Certificates> certificates;
 
     private final List<Wire> wires = new ArrayList<>();
     private FrontEnd frontEnd;
@@ -95,7 +92,7 @@ public abstract class FrontEndFixture {
                             vertx,
                             options,
                             backend(),
-                            certificates,
+                            null,
                             context -> new Loop(
                                     context,
                                     vertx.createSharedWorkerExecutor("test", 2),
