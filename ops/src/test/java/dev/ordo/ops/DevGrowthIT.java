@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Tag("long")
 class DevGrowthIT {
-    private final int port = FreePorts.first(3);
+    private final int port = FreePorts.first(4);
 
     @TempDir
     Path home;
@@ -19,10 +19,10 @@ class DevGrowthIT {
     void aDevClusterGrowsFromOneBrokerAndRestartsWithoutTheOneThatWasDecommissioned() throws Exception {
         inCluster(1, "\"$0\" topic create hello && echo first | \"$0\" produce hello");
 
-        assertThat(inCluster(3, "\"$0\" broker decommission 1 --yes --wait >&2 && \"$0\" cluster health --wait"))
+        assertThat(inCluster(4, "\"$0\" broker decommission 1 --yes --wait >&2 && \"$0\" cluster health --wait"))
                 .isEqualTo("The cluster is healthy.\n");
 
-        assertThat(inCluster(3, "\"$0\" consume hello && \"$0\" cluster status"))
+        assertThat(inCluster(4, "\"$0\" consume hello && \"$0\" cluster status"))
                 .startsWith("first\n")
                 .containsPattern("\n2 +up +rack-2 ")
                 .doesNotContain("rack-1");
