@@ -6,6 +6,7 @@ import dev.ordo.protocol.ProblemException;
 import dev.ordo.raft.peer.PeerTls;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.handler.ssl.OpenSsl;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
@@ -83,6 +84,11 @@ public final class Credentials implements AutoCloseable {
 
     private static Reloading<Certificates> loadCertificates(
             Vertx vertx, SecuritySettings settings, MeterRegistry meters) {
+        if (!OpenSsl.isAvailable()) {
+            LOG.info(
+                    "TLS runs on Java's own engine, which takes more CPU: BoringSSL did not load ({})",
+                    String.valueOf(OpenSsl.unavailabilityCause()));
+        }
         Path cert = requireNonNull(settings.tlsCert());
         Path key = requireNonNull(settings.tlsKey());
         Path ca = settings.tlsCa();
