@@ -15,6 +15,8 @@ final class FollowerFeed {
     /** JRaft tries again within a heartbeat, whatever went wrong, and those come every second. */
     private static final long STALLED_NANOS = TimeUnit.SECONDS.toNanos(3);
 
+    private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
     private final AtomicInteger checkpointsUnderWay = new AtomicInteger();
     private volatile long lastSentNanos = System.nanoTime();
 
@@ -34,6 +36,11 @@ final class FollowerFeed {
     /** A probe can throw while JRaft has a checkpoint open, and would end the heartbeats. */
     boolean mayProbe() {
         return checkpointsUnderWay.get() == 0;
+    }
+
+    /** Whether the follower has everything, and nothing has been sent to it for a while. */
+    boolean isIdle(AppendEntriesResponse heartbeat, long leadersLastIndex) {
+        return heartbeat.getLastLogIndex() == leadersLastIndex && System.nanoTime() - lastSentNanos > IDLE_NANOS;
     }
 
     /** Whether the entries have stopped, as when the journal freed one just as it was being read for this follower. */

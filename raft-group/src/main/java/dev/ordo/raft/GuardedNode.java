@@ -58,6 +58,10 @@ final class GuardedNode extends CheckpointedNode {
         return done;
     }
 
+    boolean isChangingVoters() {
+        return proposed != null;
+    }
+
     @Override
     public void handleReadIndexRequest(ReadIndexRequest request, RpcResponseClosure<ReadIndexResponse> done) {
         readLock.lock();

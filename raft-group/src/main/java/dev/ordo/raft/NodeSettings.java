@@ -11,6 +11,7 @@ import com.alipay.sofa.jraft.storage.RaftMetaStorage;
 import com.alipay.sofa.jraft.storage.SnapshotStorage;
 import dev.ordo.raft.peer.PeerNetwork;
 import dev.ordo.storage.journal.GroupLog;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 
 /** How a JRaft node is set up. It is also the one object that reaches the node's {@link Outbound}. */
@@ -48,6 +49,9 @@ final class NodeSettings extends NodeOptions {
 
     /** Whether to send a broker no records for now, because it has no space for them. */
     IntPredicate isSpared = broker -> false;
+
+    /** Whether a change of voters has been asked for, and has not ended. */
+    BooleanSupplier isChangingVoters = () -> false;
 
     private final GroupLog log;
 

@@ -77,13 +77,23 @@ final class Outbound implements RpcClient {
                 callback.complete(response, failure);
             } else if (!reply.getSuccess() && !feed.mayProbe()) {
                 callback.complete(null, new RemotingException("The follower is taking a checkpoint"));
-            } else if (reply.getSuccess() && feed.mayProbe() && feed.hasStalled(reply, node.lastIndex())) {
+            } else if (reply.getSuccess() && feed.mayProbe() && needsProbe(feed, reply)) {
                 Workers.POOL.execute(() ->
                         callback.complete(reply.toBuilder().setSuccess(false).build(), null));
             } else {
                 callback.complete(response, failure);
             }
         };
+    }
+
+    /**
+     * JRaft starts a new voter's replicator, and only then begins to wait for an answer that shows it caught up. In an idle
+     * group that answer may have come already, and there is no other until the next probe.
+     */
+    private boolean needsProbe(FollowerFeed feed, AppendEntriesResponse heartbeat) {
+        long lastIndex = node.lastIndex();
+        return feed.hasStalled(heartbeat, lastIndex)
+                || (node.isChangingVoters.getAsBoolean() && feed.isIdle(heartbeat, lastIndex));
     }
 
     /** Only a heartbeat has no data field; a probe has an empty one, and must stay in order with the entries. */

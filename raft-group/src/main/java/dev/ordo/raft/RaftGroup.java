@@ -55,6 +55,7 @@ public final class RaftGroup<R> {
         this.conditions = conditions;
         aim = Aim.at(spec.founders());
         node = new GuardedNode(spec, checkpoints, votes::getTerm);
+        settings.isChangingVoters = node::isChangingVoters;
         followers = new Followers(spec, node, settings, entries, conditions);
         changes = new LineupChanges(this, node, followers);
         barrier = new ReadBarrier(node);

@@ -4,11 +4,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.alipay.sofa.jraft.ReplicatorGroup;
+import com.alipay.sofa.jraft.core.Replicator;
 import dev.ordo.storage.log.DamagedRangeException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class LineupChangesTest extends ThreeHosts {
@@ -44,6 +47,23 @@ class LineupChangesTest extends ThreeHosts {
         append(1);
 
         assertAllHoldWhatWasAcknowledged();
+    }
+
+    @Test
+    void anIdleGroupsChangeEndsThoughTheNewVoterAnsweredBeforeJraftListened() {
+        startWith(1);
+        // With one voter, the lead cannot move.
+        reach(Lineup.ofVoters(VOTERS.subList(0, 1)));
+        RaftGroup<Long> leader = replicas.get(leader());
+        ReplicatorGroup replicators = ((NodeSettings) leader.node().getOptions()).replicators;
+        replicators.addReplicator(VOTERS.get(1).peerId());
+        until(() ->
+                Replicator.getNextIndex(replicators.getReplicator(VOTERS.get(1).peerId()))
+                        > leader.entries().lastIndex());
+
+        CompletableFuture<Void> change = ((GuardedNode) leader.node()).changeTo(TWO, leader.term());
+
+        assertThat(change).succeedsWithin(Duration.ofSeconds(30));
     }
 
     @Test

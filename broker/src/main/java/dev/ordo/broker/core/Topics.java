@@ -20,10 +20,6 @@ public interface Topics {
 
     CompletableFuture<TopicDescription> describe(String name);
 
-    default CompletableFuture<TopicPage> list(@Nullable String cursor, int limit) {
-        return list(cursor, limit, "");
-    }
-
     /** Only the topics whose names start with the prefix. */
     CompletableFuture<TopicPage> list(@Nullable String cursor, int limit, String prefix);
 

@@ -311,11 +311,6 @@ public final class FakeCore implements Logs, Topics, Cluster {
     }
 
     @Override
-    public CompletableFuture<TopicPage> list(String cursor, int limit) {
-        return list(cursor, limit, "");
-    }
-
-    @Override
     public synchronized CompletableFuture<TopicPage> list(String cursor, int limit, String prefix) {
         List<TopicDescription> rest = topics.tailMap(cursor == null ? "" : cursor, false).values().stream()
                 .filter(topic -> topic.name().startsWith(prefix))
