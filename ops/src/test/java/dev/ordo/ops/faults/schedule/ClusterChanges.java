@@ -135,28 +135,6 @@ final class ClusterChanges {
         return ProcessFaults.restart(scene, List.of(broker));
     }
 
-    /** As an orchestrator does it: the next broker stops as soon as the last is ready. */
-    static boolean rollingRestart(Scene scene) throws InterruptedException {
-        scene.waits().forRest();
-        long rested = scene.history().now();
-        scene.waits()
-                .until(
-                        "every client to be over the last fault",
-                        () -> scene.history().notServedSince(rested));
-        scene.history().expectCalm(true);
-        try {
-            for (BrokerProcess broker : scene.brokers(scene.cluster().brokers().size())) {
-                scene.cluster().terminate(List.of(broker));
-                broker.start();
-                scene.waits().forReadiness(broker);
-            }
-            scene.waits().forProgress();
-        } finally {
-            scene.history().expectCalm(false);
-        }
-        return true;
-    }
-
     private static boolean request(Scene scene, BrokerProcess broker, String verb) throws InterruptedException {
         return request(scene, "POST", "/v1/brokers/" + broker.id() + "/" + verb, new JsonObject());
     }

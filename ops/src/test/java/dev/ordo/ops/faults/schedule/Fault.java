@@ -32,7 +32,7 @@ public enum Fault {
     POWER_CUT_ALL(8, ProcessFaults::cutPowerOfAll),
     KILL_SEQUENCER(4, OrderFaults::killSequencer),
     STRAND_RECORDS(3, OrderFaults::strandRecords),
-    ROLLING_RESTART(1, ClusterChanges::rollingRestart),
+    ROLLING_RESTART(1, RollingRestart::play),
     CHANGE_ADDRESS(2, ClusterChanges::changeAddress),
     JOIN(4, ClusterChanges::join),
     DRAIN(2, ClusterChanges::drain),
