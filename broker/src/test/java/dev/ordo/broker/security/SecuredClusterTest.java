@@ -30,6 +30,9 @@ import dev.ordo.protocol.Right;
 import dev.ordo.protocol.Tls;
 import dev.ordo.protocol.TokenDescription;
 import io.netty.pkitesting.X509Bundle;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.KeyCertOptions;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -38,6 +41,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.Certificate;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -196,13 +200,35 @@ class SecuredClusterTest {
     }
 
     @Test
+    void aClientIsToldOfAnExpiredCertificateAndOfAPortWithNoTls() throws Exception {
+        Instant now = Instant.now();
+        X509Bundle expired = TestAuthority.broker()
+                .notBefore(now.minusSeconds(120))
+                .notAfter(now.minusSeconds(60))
+                .buildIssuedBy(files.root);
+        HttpServerOptions stale = new HttpServerOptions()
+                .setSsl(true)
+                .setKeyCertOptions(KeyCertOptions.wrap(expired.toKeyManagerFactory()));
+        Vertx vertx = Vertx.vertx();
+        try {
+            fails(serve(vertx, stale), options("any"), "has expired");
+            fails(serve(vertx, new HttpServerOptions()), options("any"), "does not speak TLS");
+        } finally {
+            vertx.close().await();
+        }
+    }
+
+    @Test
     void aNewCertificateIsPresentedWithoutARestart() throws Exception {
         X509Bundle next = TestAuthority.broker().buildIssuedBy(files.root);
 
         files.install(next);
 
         for (int id : cluster.ids()) {
-            await().atMost(PATIENCE).until(() -> presentedBy(id).equals(next.getCertificate()));
+            // Several in a row, since connections go to the event loops in turn.
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(List.of(presentedBy(id), presentedBy(id), presentedBy(id)))
+                            .containsOnly(next.getCertificate()));
         }
         assertThat(admin.tokens().whoAmI().secured()).isTrue();
     }
@@ -256,6 +282,15 @@ class SecuredClusterTest {
 
     private static String url(int id) {
         return "https://127.0.0.1:" + cluster.port(id);
+    }
+
+    private static String serve(Vertx vertx, HttpServerOptions options) {
+        return "https://127.0.0.1:"
+                + vertx.createHttpServer(options)
+                        .requestHandler(request -> request.response().end())
+                        .listen(0, "127.0.0.1")
+                        .await()
+                        .actualPort();
     }
 
     private static void fails(String url, ClientOptions options, String words) {
