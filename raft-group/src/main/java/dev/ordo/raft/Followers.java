@@ -117,6 +117,11 @@ final class Followers {
 
     /** For a voter or a learner. */
     boolean isInStep(ReplicaId member) {
+        return holds(member, Math.max(1, entries.lastIndex() - IN_STEP_ENTRIES));
+    }
+
+    /** Whether a member is answering, and has acknowledged the log up to that index. */
+    boolean holds(ReplicaId member, long index) {
         if (member.equals(spec.self())) {
             return true;
         }
@@ -125,6 +130,6 @@ final class Followers {
         return replicator != null
                 && conditions.isUp(member)
                 && now - Replicator.getLastRpcSendTimestamp(replicator) < ANSWER_MILLIS
-                && Replicator.getNextIndex(replicator) > Math.max(0, entries.lastIndex() - IN_STEP_ENTRIES);
+                && Replicator.getNextIndex(replicator) > index;
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /**
  * How a leader brings its group to another lineup. Newcomers are filled as learners, which holds up neither a hand-over nor
  * a change of mind. Once they keep up, one joint change gives them their votes and takes those of the replicas that leave.
- * All that it remembers is in the group's log, so any leader can go on from any point.
+ * All that matters is in the group's log, so any leader can go on from any point.
  */
 final class LineupChanges {
     private static final CompletableFuture<Boolean> NOT_YET = completedFuture(false);
@@ -21,6 +21,8 @@ final class LineupChanges {
     private final GuardedNode node;
     private final Followers followers;
     private final AtomicBoolean stepping = new AtomicBoolean();
+    /** Where the log ended at the last step. */
+    private volatile long lastSeenIndex = Long.MAX_VALUE;
 
     LineupChanges(RaftGroup<?> group, GuardedNode node, Followers followers) {
         this.group = group;
@@ -45,6 +47,8 @@ final class LineupChanges {
 
     private CompletableFuture<Boolean> step(Aim aim, long term) {
         Lineup wanted = aim.lineup();
+        long recentIndex = lastSeenIndex;
+        lastSeenIndex = group.entries().lastIndex();
         Lineup current = followers.lineup();
         List<ReplicaId> incoming = except(wanted.voters().stream(), current.voters());
         List<ReplicaId> learners = except(wanted.learners().stream(), current.voters());
@@ -62,7 +66,10 @@ final class LineupChanges {
                     .thenComposeAsync(done -> change(filling, term), Workers.POOL)
                     .thenApply(done -> false);
         }
-        if (!incoming.stream().allMatch(followers::isInStep) || !followers.isMajorityInStep(wanted.voters())) {
+        // A few entries behind is not enough: in a short log of large entries, those can be all the records.
+        boolean filled = incoming.stream()
+                .allMatch(learner -> followers.isInStep(learner) && followers.holds(learner, recentIndex));
+        if (!filled || !followers.isMajorityInStep(wanted.voters())) {
             return NOT_YET;
         }
         // JRaft cannot promote or demote: it would go on ignoring a former learner's answers, and stop feeding a former

@@ -1,5 +1,6 @@
 package dev.ordo.raft;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +9,7 @@ import com.alipay.sofa.jraft.ReplicatorGroup;
 import com.alipay.sofa.jraft.core.Replicator;
 import dev.ordo.storage.log.DamagedRangeException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -68,7 +70,11 @@ class LineupChangesTest extends ThreeHosts {
 
     @Test
     void aNewcomerGetsNoVoteUntilItsThrottledCopyHasEnded() {
-        startWith(170);
+        // Fewer entries than a follower may be behind, and yet megabytes.
+        startWith(0);
+        for (int i = 0; i < 12; i++) {
+            appendLarge();
+        }
         reach(TWO);
         hosts.get(3).raft.remove(Set.of(13));
         hosts.get(3).raft.limitCopies(1, Long.MAX_VALUE);
@@ -80,7 +86,7 @@ class LineupChangesTest extends ThreeHosts {
         until(() -> !step(ARRIVAL) && copiedToNewcomer() > 0);
         append(1);
         assertThat(step(ARRIVAL)).isFalse();
-        assertThat(copiedToNewcomer()).isLessThan(170);
+        assertThat(copiedToNewcomer()).isLessThan(12);
         assertThat(newcomer.hasVote()).isFalse();
         until(() -> replicas.get(leader()).laggards().isEmpty());
 
@@ -109,6 +115,18 @@ class LineupChangesTest extends ThreeHosts {
         start(2);
         until(() -> !standingOf(VOTERS.get(0)).awaitsRepair());
         assertThat(TestHost.lines(replicas.get(1))).isEqualTo(acknowledged);
+    }
+
+    private void appendLarge() {
+        String line = "x".repeat(300_000);
+        until(() -> {
+            RaftGroup<Long> leader = replicas.get(leader());
+            return leader.log().nextOffset() > acknowledged.size()
+                    || leader.propose(ByteBuffer.wrap(line.getBytes(UTF_8)))
+                            .handle((count, failure) -> failure == null)
+                            .join();
+        });
+        acknowledged.add(line);
     }
 
     private void reach(Lineup lineup) {

@@ -8,8 +8,8 @@ import dev.ordo.ops.terminal.Terminal;
 import dev.ordo.protocol.ClusterStatus;
 import dev.ordo.protocol.RebalanceStatus;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -17,6 +17,9 @@ import picocli.CommandLine.Option;
 /** The options of a verb whose work goes on after the cluster has taken it on. */
 final class Waiting {
     private static final Duration FOR_EVER = Duration.ofDays(36_500);
+
+    /** An election can hold things up for a moment, which is not worth a line. */
+    private static final int LOOKS_BEFORE_SAYING = 10;
 
     @Option(names = "--wait", description = "Wait until it is done, and show the progress.")
     boolean wait;
@@ -39,7 +42,7 @@ final class Waiting {
 
     /** Says each obstacle once, so that a script's log shows it too. */
     RebalanceStatus until(Ordo ordo, Terminal terminal, String activity, Predicate<ClusterStatus> done) {
-        Set<String> said = new HashSet<>();
+        Map<String, Integer> seen = new HashMap<>();
         try (Progress progress = new Progress(terminal, activity, true)) {
             ClusterStatus last = ordo.maintenance().awaitUntil(limit == null ? FOR_EVER : limit, cluster -> {
                 RebalanceStatus moves = requireNonNull(cluster.rebalance());
@@ -47,7 +50,7 @@ final class Waiting {
                     return true;
                 }
                 moves.waitingFor().stream()
-                        .filter(obstacle -> moves.active() && said.add(obstacle))
+                        .filter(obstacle -> seen.merge(obstacle, 1, Integer::sum) == LOOKS_BEFORE_SAYING)
                         .forEach(obstacle -> progress.makeWayFor(() -> terminal.say("Waiting. " + obstacle + ".")));
                 progress.show(summary(moves));
                 return false;
