@@ -51,15 +51,23 @@ class MovesTest {
     void oneBrokerGrowsToThreeAndIsThenReplacedWithAllThatItFounded() {
         found(1);
         Topic topic = ordo.createTopic("ledger", TopicSpec.global(2));
+        long committed;
         try (Ledger ledger = Ledger.bySdk(topic)) {
-            long committed = commitSomething(topic);
+            committed = commitSomething(topic);
 
             join(2);
             topic.alter(TopicSpec.defaults().withReplicas(3));
             ordo.maintenance().await(PATIENCE);
             assertThat(topic.describe().sequencer().replicas()).containsExactlyInAnyOrder(1, 2, 3);
             assertRefused(() -> ordo.maintenance().decommission(1), "topic 'ledger' has 3 replicas");
+            ledger.assertNothingIsLostOrRepeated();
+        }
+        long records = topic.tail().nextOffset();
 
+        // A client must know of a broker that stays.
+        ordo.close();
+        ordo = cluster.connect();
+        try (Ledger ledger = Ledger.bySdk(ordo.createTopic("journal", TopicSpec.sharded(2)))) {
             join(1);
             ordo.maintenance().decommission(1);
             ordo.maintenance().await(PATIENCE);
@@ -71,7 +79,13 @@ class MovesTest {
             // Each group, that of the metadata too, now does without any one broker.
             cluster.stop(2);
             ordo.createTopic("later", TopicSpec.global());
-            assertThat(topic.group("billing").status().shards().get(0).committed())
+            assertThat(ordo.topic("ledger").tail().nextOffset()).isEqualTo(records);
+            assertThat(ordo.topic("ledger")
+                            .group("billing")
+                            .status()
+                            .shards()
+                            .get(0)
+                            .committed())
                     .isEqualTo(committed);
             assertRefused(() -> ordo.maintenance().drain(3), "because broker 2 is down");
             ledger.assertNothingIsLostOrRepeated();
