@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LineupChangesTest extends ThreeHosts {
@@ -37,6 +38,7 @@ class LineupChangesTest extends ThreeHosts {
     }
 
     @Test
+    @Tag("long")
     void aLearnerThatGetsAVoteIsCountedAndAVoterThatLosesItsVoteIsStillFed() {
         startWith(1);
         reach(new Lineup(VOTERS.subList(0, 1), VOTERS.subList(1, 3)));
@@ -98,6 +100,7 @@ class LineupChangesTest extends ThreeHosts {
     }
 
     @Test
+    @Tag("long")
     void damageIsRepairedFromAReplicaThatHasAlreadyLostItsVote() throws IOException {
         startWith(40);
         freeJournal(1);
