@@ -64,9 +64,7 @@ class MovesTest {
         }
         long records = topic.tail().nextOffset();
 
-        // A client must know of a broker that stays.
-        ordo.close();
-        ordo = cluster.connect();
+        // The client was given only the broker that now goes.
         try (Ledger ledger = Ledger.bySdk(ordo.createTopic("journal", TopicSpec.sharded(2)))) {
             join(1);
             ordo.maintenance().decommission(1);

@@ -138,6 +138,11 @@ public final class FrameCodec {
                     (m, out) -> putLog(out, m.log()).writeLong(m.before()),
                     in -> new Trim(log(in), in.getLong())),
             new Layout<>(
+                    21,
+                    Message.Member.class,
+                    (m, out) -> out.writeInt(m.brokerId()).writeCharSequence(m.url(), UTF_8),
+                    in -> new Message.Member(in.getInt(), new String(rest(in), UTF_8))),
+            new Layout<>(
                     30,
                     Message.Coordinate.class,
                     (m, out) -> putUuid(out, m.topicId()).writeBytes(Json.write(m.call())),

@@ -183,4 +183,7 @@ public sealed interface Message {
 
     /** Says that this log's requests are being forwarded, and where they could go instead. */
     record Leader(LogId log, int brokerId, String url) implements Message {}
+
+    /** Names a broker of the cluster, so that a client can outlive those that it began with. */
+    record Member(int brokerId, String url) implements Message {}
 }

@@ -24,6 +24,7 @@ class FrameCodecTest {
         return List.of(
                 new Message.Hello(1, new UUID(5, 6), 7),
                 new Message.Heartbeat(),
+                new Message.Member(4, "https://four.test:7400"),
                 new Message.Leader(LOG, 2, "http://bücher.test:7400"),
                 new Message.Failed(Problem.of(ErrorCode.OFFSET_BEYOND_TAIL, "too far")
                         .withOutcome(Outcome.NOT_WRITTEN)

@@ -9,6 +9,7 @@ import dev.ordo.broker.metadata.Topic;
 import dev.ordo.protocol.BrokerStatus;
 import dev.ordo.protocol.ClusterStatus;
 import dev.ordo.protocol.ClusterStatus.Verdict;
+import dev.ordo.protocol.Message;
 import dev.ordo.protocol.RebalanceStatus;
 import dev.ordo.protocol.Traffic;
 import dev.ordo.raft.RaftHost;
@@ -75,6 +76,14 @@ public final class Health implements Cluster {
     @Override
     public boolean ready() {
         return ready.getAsBoolean();
+    }
+
+    @Override
+    public List<Message.Member> members() {
+        return metadata.known().members().stream()
+                .filter(member -> !member.url().isEmpty())
+                .map(member -> new Message.Member(member.id(), member.url()))
+                .toList();
     }
 
     @Override

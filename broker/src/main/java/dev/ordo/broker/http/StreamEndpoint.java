@@ -59,6 +59,7 @@ final class StreamEndpoint {
         StreamConnection stream = new StreamConnection(socket, loop.context(), logs, loop.budgets());
         stream.start(
                 new Message.Hello(Message.VERSION, clusterId, brokerId),
+                backend.cluster()::members,
                 loop.timeouts().body());
         stream.whenClosed(sessions.open(caller, stream::dismiss));
     }

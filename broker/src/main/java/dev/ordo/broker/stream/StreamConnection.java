@@ -13,8 +13,10 @@ import io.vertx.core.Context;
 import io.vertx.core.http.ServerWebSocket;
 import io.vertx.core.internal.http.WebSocketInternal;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +35,7 @@ public final class StreamConnection implements FrameSocket.Listener {
     private final LeaderHints hints;
     private final Requests requests;
     private final Subscriptions subscriptions;
+    private List<Message.Member> told = List.of();
     private long timer = -1;
     private boolean dismissed;
     private boolean closed;
@@ -58,9 +61,12 @@ public final class StreamConnection implements FrameSocket.Listener {
     }
 
     /** Greets the client, which from now on has {@code patience} to send or to take each large message. */
-    public void start(Message.Hello hello, Duration patience) {
+    public void start(Message.Hello hello, Supplier<List<Message.Member>> members, Duration patience) {
         outflow.send(0, hello);
-        timer = context.owner().setPeriodic(HEARTBEAT_MILLIS, ignored -> tick(patience));
+        timer = context.owner().setPeriodic(HEARTBEAT_MILLIS, ignored -> {
+            tell(members.get());
+            tick(patience);
+        });
     }
 
     /** Serves nothing more, says why, and hangs up. */
@@ -136,6 +142,11 @@ public final class StreamConnection implements FrameSocket.Listener {
                     },
                     loop);
         }
+    }
+
+    private void tell(List<Message.Member> members) {
+        members.stream().filter(member -> !told.contains(member)).forEach(member -> outflow.send(0, member));
+        told = members;
     }
 
     private void tick(Duration patience) {

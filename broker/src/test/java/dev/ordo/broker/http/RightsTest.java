@@ -220,7 +220,7 @@ class RightsTest extends SecuredFixture {
         kinds.addAll(List.of(GroupCall.class.getPermittedSubclasses()));
         kinds.removeAll(List.of(Message.LogRequest.class, Message.Coordinate.class));
         kinds.removeAll(List.of(Message.Credit.class, Message.Unsubscribe.class, Message.Heartbeat.class));
-        kinds.removeAll(List.of(Message.Reply.class, Message.Hello.class, Message.Leader.class));
+        kinds.removeAll(List.of(Message.Reply.class, Message.Hello.class, Message.Leader.class, Message.Member.class));
         return kinds;
     }
 

@@ -215,6 +215,11 @@ final class Brokers {
         }
 
         @Override
+        public void onMember(Message.Member member) {
+            advertised(member.brokerId(), member.url());
+        }
+
+        @Override
         public void onClosed(Connection lost, Problem problem) {
             open.remove(lost.brokerId(), lost);
             ended(problem.detail());

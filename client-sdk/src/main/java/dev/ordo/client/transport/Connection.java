@@ -29,6 +29,8 @@ public final class Connection {
 
         void onLeader(Message.Leader leader);
 
+        void onMember(Message.Member member);
+
         void onClosed(Connection connection, Problem problem);
     }
 
@@ -125,6 +127,8 @@ public final class Connection {
             listener.onHello(this, hello);
         } else if (message instanceof Message.Leader leader && brokerId >= 0) {
             listener.onLeader(leader);
+        } else if (message instanceof Message.Member member && brokerId >= 0) {
+            listener.onMember(member);
         } else if (message instanceof Message.Failed failed && frame.id() == 0) {
             drop(failed.problem().detail());
         } else if (message instanceof Message.Reply reply) {
