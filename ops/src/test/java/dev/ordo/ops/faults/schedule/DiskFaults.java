@@ -71,7 +71,7 @@ final class DiskFaults {
     }
 
     private static boolean corruptRecords(Scene scene, Log log) throws IOException, InterruptedException {
-        BrokerProcess victim = stopOne(scene);
+        BrokerProcess victim = stopLeader(scene, log);
         Finding damage = corruptSegment(scene, victim, log, QUEUE_FILE);
         if (damage == null) {
             return restart(scene, victim, null);
@@ -84,8 +84,9 @@ final class DiskFaults {
     }
 
     static boolean corruptIndex(Scene scene) throws IOException, InterruptedException {
-        BrokerProcess victim = stopOne(scene);
-        Finding damage = corruptSegment(scene, victim, scene.anyOf(Log.BUSY), "index");
+        Log log = scene.anyOf(Log.BUSY);
+        BrokerProcess victim = stopLeader(scene, log);
+        Finding damage = corruptSegment(scene, victim, log, "index");
         return restart(scene, victim, damage == null ? null : untilRewritten(damage.file()));
     }
 
@@ -134,8 +135,12 @@ final class DiskFaults {
     }
 
     static BrokerProcess stopOne(Scene scene) throws InterruptedException {
+        return stopLeader(scene, scene.anyOf(Log.ALL));
+    }
+
+    private static BrokerProcess stopLeader(Scene scene, Log log) throws InterruptedException {
         scene.waits().forHealth();
-        BrokerProcess victim = scene.leader();
+        BrokerProcess victim = scene.leaderOf(log);
         if (scene.random().nextBoolean()) {
             scene.cluster().kill(List.of(victim));
         } else {

@@ -38,10 +38,14 @@ record Scene(Cluster cluster, History history, Waits waits, Losses losses, Rando
         return cluster.brokers().stream().filter(other -> !other.equals(broker)).toList();
     }
 
-    /** The leader of one of the logs; any broker while that has none. */
     BrokerProcess leader() throws InterruptedException {
+        return leaderOf(anyOf(Log.ALL));
+    }
+
+    /** Any broker, while the log has none. */
+    BrokerProcess leaderOf(Log log) throws InterruptedException {
         BrokerProcess otherwise = anyBroker();
-        return operator().leaderOf(anyOf(Log.ALL), random).orElse(otherwise);
+        return operator().leaderOf(log, random).orElse(otherwise);
     }
 
     Operator operator() {
