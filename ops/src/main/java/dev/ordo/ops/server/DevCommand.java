@@ -2,6 +2,7 @@ package dev.ordo.ops.server;
 
 import dev.ordo.broker.BrokerConfig;
 import dev.ordo.broker.StartupException;
+import dev.ordo.broker.security.SecuritySettings;
 import dev.ordo.ops.process.LocalCluster;
 import dev.ordo.ops.process.LocalCluster.Layout;
 import dev.ordo.ops.terminal.Failure;
@@ -74,7 +75,7 @@ public final class DevCommand implements Callable<Integer> {
             throw Failure.usage("--port must be from 1 to " + MAX_PORT);
         }
         Layout asked = new Layout(data.toAbsolutePath().normalize(), brokers, port);
-        ServerSettings settings = settingsOfFirst(asked);
+        ServerSettings settings = settingsOf(1, asked);
         BrokerConfig first = settings.toConfig();
         Logging.use(settings.logFormat());
         Layout layout = DevDirectory.claim(first.url().getScheme().equals("https") ? asked.overTls() : asked);
@@ -92,12 +93,12 @@ public final class DevCommand implements Callable<Integer> {
         return 0;
     }
 
-    private ServerSettings settingsOfFirst(Layout layout) {
+    private ServerSettings settingsOf(int id, Layout layout) {
         ServerSettings settings = new ServerSettings();
-        settings.addFlag(ServerSetting.DATA, layout.directory(1).toString());
-        settings.addFlag(ServerSetting.LISTEN, layout.address(1));
-        settings.addFlag(ServerSetting.PEER_LISTEN, layout.peerAddress(1));
-        givenTo(1).forEach(settings::addFlag);
+        settings.addFlag(ServerSetting.DATA, layout.directory(id).toString());
+        settings.addFlag(ServerSetting.LISTEN, layout.address(id));
+        settings.addFlag(ServerSetting.PEER_LISTEN, layout.peerAddress(id));
+        givenTo(id).forEach(settings::addFlag);
         return settings;
     }
 
@@ -155,13 +156,12 @@ public final class DevCommand implements Callable<Integer> {
     }
 
     private void welcome(Layout layout, int first, String members) {
+        SecuritySettings security = settingsOf(first, layout).toConfig().security();
         terminal.print("""
                 Ordo is ready at %1$s, with its data in %2$s. Ctrl-C stops it.
 
                 %3$sTry, in another terminal:
-                  curl -X PUT %1$s/v1/topics/hello
-                  curl -H 'Content-Type: text/plain' -d 'my first record' %1$s/v1/topics/hello/records
-                  curl %1$s/v1/topics/hello/records
-                """.formatted(layout.url(first), layout.data(), members));
+                %4$s""".formatted(
+                        layout.url(first), layout.data(), members, FirstRequests.to(layout.url(first), security)));
     }
 }
