@@ -67,6 +67,10 @@ public final class Certificates {
         return chain.get(0).getNotAfter().toInstant();
     }
 
+    boolean hasExpired() {
+        return expiry().isBefore(Instant.now());
+    }
+
     /** Tools write chains in either order. What does not lead up from the leaf is left out. */
     private static List<X509Certificate> leafFirst(List<X509Certificate> given) {
         List<X509Certificate> chain = new ArrayList<>();
@@ -115,7 +119,7 @@ public final class Certificates {
 
     private void requireCurrent(Path cert) {
         Instant start = chain.get(0).getNotBefore().toInstant();
-        if (expiry().isBefore(Instant.now())) {
+        if (hasExpired()) {
             throw invalid("the certificate in %s expired at %s; renew it".formatted(cert, expiry()));
         }
         if (start.isAfter(Instant.now())) {

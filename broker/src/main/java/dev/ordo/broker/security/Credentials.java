@@ -41,7 +41,9 @@ public final class Credentials implements AutoCloseable {
                 : new Reloading<>(
                         "admin token",
                         List.of(tokenFile),
-                        contents -> AdminToken.parse(tokenFile, contents.apply(tokenFile)));
+                        contents -> AdminToken.parse(tokenFile, contents.apply(tokenFile)),
+                        token -> false);
+        settings.openPeerPort().ifPresent(LOG::warn);
         Gauge.builder("ordo.credentials.rejected", () -> troubles().size())
                 .description("Above 0 while the files of the certificates or the admin token cannot be used")
                 .register(meters);
@@ -68,7 +70,7 @@ public final class Credentials implements AutoCloseable {
         return new Gate(adminToken, tokens, InstantSource.system());
     }
 
-    /** A sentence for each kind of file whose present contents were turned down. */
+    /** A sentence for each kind of file whose present contents were turned down, or have expired. */
     public List<String> troubles() {
         return sources().flatMap(source -> source.trouble().stream()).toList();
     }
@@ -95,7 +97,8 @@ public final class Credentials implements AutoCloseable {
         Reloading<Certificates> loaded = new Reloading<>(
                 "certificate",
                 ca == null ? List.of(cert, key) : List.of(cert, key, ca),
-                contents -> new Certificates(vertx, cert, key, ca, contents));
+                contents -> new Certificates(vertx, cert, key, ca, contents),
+                Certificates::hasExpired);
         Gauge.builder(
                         "ordo.tls.certificate.expiry.timestamp",
                         () -> loaded.get().expiry().getEpochSecond())

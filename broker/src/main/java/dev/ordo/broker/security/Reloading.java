@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +25,15 @@ public final class Reloading<T> implements Supplier<T> {
     private final String what;
     private final List<Path> files;
     private final Function<Function<Path, String>, T> parser;
+    private final Predicate<T> expired;
     private final List<Consumer<T>> listeners = new CopyOnWriteArrayList<>();
     private Map<Path, String> loaded;
     private volatile T value;
     private volatile @Nullable String trouble;
 
-    /** The parser is given the files' contents. What it throws the first time, this does. */
-    Reloading(String what, List<Path> files, Function<Function<Path, String>, T> parser) {
+    /** The parser is given the files' contents. What it throws the first time, this does. It is asked again about a value that has {@code expired}, to say why that will not do. */
+    Reloading(String what, List<Path> files, Function<Function<Path, String>, T> parser, Predicate<T> expired) {
+        this.expired = expired;
         this.what = what;
         this.files = files;
         this.parser = parser;
@@ -58,7 +61,7 @@ public final class Reloading<T> implements Supplier<T> {
     void check() {
         try {
             Map<Path, String> contents = read(files);
-            if (!contents.equals(loaded)) {
+            if (!contents.equals(loaded) || expired.test(value)) {
                 adopt(parse(parser, contents));
                 loaded = contents;
                 LOG.info("Reloaded the {}", what);

@@ -3,6 +3,7 @@ package dev.ordo.broker.security;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,15 @@ public record SecuritySettings(
     /** What the client port itself speaks. */
     public String scheme() {
         return encryptsClients() ? "https" : "http";
+    }
+
+    /** A warning for whoever has turned tokens on, and may believe that they guard the peer port too. */
+    Optional<String> openPeerPort() {
+        return adminTokenFile == null || encryptsPeers()
+                ? Optional.empty()
+                : Optional.of(
+                        "Tokens do not guard the peer port: whoever reaches it can join the cluster and read everything."
+                                + " Add --tls-cert, --tls-key and --tls-ca: `ordo credentials` makes the files.");
     }
 
     /** For a client port beyond loopback. */

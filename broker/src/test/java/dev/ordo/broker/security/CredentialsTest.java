@@ -156,7 +156,8 @@ class CredentialsTest {
         Reloading<Certificates> source = new Reloading<>(
                 "certificate",
                 List.of(files.cert, files.key),
-                contents -> new Certificates(VERTX, files.cert, files.key, null, contents));
+                contents -> new Certificates(VERTX, files.cert, files.key, null, contents),
+                Certificates::hasExpired);
         Certificates old = source.get();
         List<Certificates> heard = new ArrayList<>();
         source.onReload(heard::add);
@@ -172,6 +173,38 @@ class CredentialsTest {
         source.check();
         assertThat(source.trouble()).isEmpty();
         assertThat(heard).containsExactly(old, source.get()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void whatExpiresInUseIsTroubleUntilItsFileIsRenewed() throws Exception {
+        List<String> expired = new ArrayList<>();
+        Function<Function<Path, String>, String> parser = contents -> {
+            String text = contents.apply(files.token);
+            if (expired.contains(text)) {
+                throw ProblemException.invalid("it has expired");
+            }
+            return text;
+        };
+        Reloading<String> source = new Reloading<>("text", List.of(files.token), parser, expired::contains);
+
+        expired.add(source.get());
+        source.check();
+        assertThat(source.trouble()).hasValue("Still using the old text: it has expired");
+
+        Files.writeString(files.token, "renewed");
+        source.check();
+        assertThat(source.trouble()).isEmpty();
+        assertThat(source.get()).isEqualTo("renewed");
+    }
+
+    @Test
+    void tokensWithAPlainPeerPortAreWarnedOf() {
+        assertThat(new SecuritySettings(files.cert, files.key, null, false, files.token)
+                        .openPeerPort()
+                        .orElseThrow())
+                .contains("peer port", "--tls-ca");
+        assertThat(files.settings().openPeerPort()).isEmpty();
+        assertThat(SecuritySettings.NONE.openPeerPort()).isEmpty();
     }
 
     @Test
