@@ -72,7 +72,9 @@ class MovesTest {
             assertThat(cluster.release(1).stopped().handle((stopped, why) -> "stopped"))
                     .succeedsWithin(PATIENCE);
             awaitHealth();
-            assertThat(ordo.clusterStatus().brokers()).map(BrokerStatus::id).containsExactly(2, 3, 4);
+            eventually(() -> assertThat(ordo.clusterStatus().brokers())
+                    .map(BrokerStatus::id)
+                    .containsExactly(2, 3, 4));
 
             // Each group, that of the metadata too, now does without any one broker.
             cluster.stop(2);

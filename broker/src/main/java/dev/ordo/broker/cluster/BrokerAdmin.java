@@ -117,7 +117,8 @@ public final class BrokerAdmin implements Maintenance, AutoCloseable {
     private Set<ReplicaId> laggards(Metadata cluster) {
         Census.Result result = census.take().join();
         return cluster.groups().stream()
-                .flatMap(group -> result.laggardsOf(group.shard().holders()).stream())
+                .filter(group -> !cluster.isLost(group.shard()))
+                .flatMap(group -> result.doubtfulOf(group.shard().holders()).stream())
                 .collect(Collectors.toCollection(HashSet::new));
     }
 

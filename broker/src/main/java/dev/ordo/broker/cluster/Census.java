@@ -67,6 +67,11 @@ public final class Census {
                     .toList();
         }
 
+        /** Those for which no leader vouches. With no word from one, any of them may be empty. */
+        List<ReplicaId> doubtfulOf(List<ReplicaId> group) {
+            return leaderOf(group).isPresent() ? laggardsOf(group) : group;
+        }
+
         /** 0 for a replica that is not open, or whose broker did not answer. */
         long nextOffsetOf(ReplicaId replica) {
             return held(replica).map(Held::nextOffset).orElse(0L);

@@ -27,19 +27,24 @@ public final class Safety {
         }
         Predicate<ReplicaId> counts = replica -> isSound.test(replica) && !isIn(Member.State.DRAINED, cluster, replica);
         for (PlacedGroup group : cluster.groups()) {
-            List<ReplicaId> lineup = group.shard().replicas();
-            List<ReplicaId> others = lineup.stream()
-                    .filter(replica -> replica.broker() != broker)
-                    .toList();
-            if (lineup.size() >= Metadata.FEWEST_FOR_A_FAULT
-                    && others.size() < lineup.size()
-                    && others.stream().filter(counts).count() <= lineup.size() / 2) {
-                throw unsafe(
-                        "%s would have no majority without broker %d, because %s down, drained or behind; mend that first",
-                        group.title(),
-                        broker,
-                        subject(others.stream().filter(counts.negate()).toList()));
-            }
+            // Until a move is reported done, the group may be voting in either lineup.
+            checkMajorityWithout(broker, group, group.shard().replicas(), counts);
+            checkMajorityWithout(broker, group, group.shard().wanted(), counts);
+        }
+    }
+
+    private static void checkMajorityWithout(
+            int broker, PlacedGroup group, List<ReplicaId> lineup, Predicate<ReplicaId> counts) {
+        List<ReplicaId> others =
+                lineup.stream().filter(replica -> replica.broker() != broker).toList();
+        if (lineup.size() >= Metadata.FEWEST_FOR_A_FAULT
+                && others.size() < lineup.size()
+                && others.stream().filter(counts).count() <= lineup.size() / 2) {
+            throw unsafe(
+                    "%s would have no majority without broker %d, because %s down, drained or behind; mend that first",
+                    group.title(),
+                    broker,
+                    subject(others.stream().filter(counts.negate()).toList()));
         }
     }
 

@@ -227,6 +227,20 @@ class MovePlanTest {
     }
 
     @Test
+    void aDrainCountsTheLineupThatAMoveMayHaveReached() {
+        ModelCluster cluster = ModelCluster.of(4);
+        cluster.apply(cluster.decommissioning(3));
+        cluster.apply(cluster.plan().next().orElseThrow());
+
+        cluster.down.add(2);
+        assertThatThrownBy(() -> cluster.draining(4)).hasMessageContaining("without broker 4, because broker 2 is");
+
+        cluster.down.clear();
+        cluster.apply(cluster.draining(4));
+        assertThatThrownBy(() -> cluster.draining(1)).hasMessageContaining("without broker 1, because broker 4 is");
+    }
+
+    @Test
     void aDecommissionThatWouldCostAQuorumIsRefused() {
         assertThatThrownBy(() -> ModelCluster.of(3).decommissioning(3)).hasMessageContaining("has 3 voters");
 
