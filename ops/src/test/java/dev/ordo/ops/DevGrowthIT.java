@@ -26,6 +26,16 @@ class DevGrowthIT {
                 .startsWith("first\n")
                 .containsPattern("\n2 +up +rack-2 ")
                 .doesNotContain("rack-1");
+
+        String server = "exec \"$0\" server --data ordo-data/broker-1 --journal-bytes 16MiB"
+                + " --listen 127.0.0.1:%d --peer-listen 127.0.0.1:%d"
+                        .formatted(port, port + FreePorts.PEER_PORT_DISTANCE);
+        try (Launched again = Launched.shell(home, server)) {
+            assertThat(again.exitCode())
+                    .as("the code at which systemd gives up")
+                    .isEqualTo(2);
+            assertThat(again.err()).contains("Broker 1 was decommissioned");
+        }
     }
 
     private String inCluster(int brokers, String script) throws Exception {

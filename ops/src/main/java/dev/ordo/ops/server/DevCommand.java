@@ -148,7 +148,7 @@ public final class DevCommand implements Callable<Integer> {
                 return ids;
             } catch (StartupException e) {
                 String cause = String.valueOf(e.getMessage());
-                if (!ids.removeIf(id -> cause.contains("Broker " + id + " was decommissioned"))) {
+                if (!ids.removeIf(id -> ServerCommand.saysDecommissioned(cause, id))) {
                     throw e;
                 }
             }

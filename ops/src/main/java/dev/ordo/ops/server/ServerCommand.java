@@ -104,9 +104,21 @@ public final class ServerCommand implements Callable<Integer> {
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
             LOG.debug("The broker stopped itself", cause);
-            throw new Failure(
-                    "the broker stopped: " + (cause instanceof StartupException ? cause.getMessage() : cause));
+            String line = "the broker stopped: " + (cause instanceof StartupException ? cause.getMessage() : cause);
+            throw new Failure(exitCodeAfter(line, config.id()), line);
+        } catch (StartupException e) {
+            String line = String.valueOf(e.getMessage());
+            throw new Failure(exitCodeAfter(line, config.id()), line);
         }
+    }
+
+    /** A decommissioned id is a wrong setting from then on, for which a supervisor should not start the broker again. */
+    private static int exitCodeAfter(String line, int brokerId) {
+        return saysDecommissioned(line, brokerId) ? Failure.USAGE : Failure.FAILED;
+    }
+
+    static boolean saysDecommissioned(String line, int brokerId) {
+        return line.contains("Broker " + brokerId + " was decommissioned");
     }
 
     private ServerSettings settings() {
