@@ -1,15 +1,10 @@
 package dev.ordo.raft;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.core.Replicator;
 import com.alipay.sofa.jraft.storage.impl.LogManagerImpl;
-import com.alipay.sofa.jraft.util.ThreadId;
 import com.alipay.sofa.jraft.util.Utils;
 import java.lang.reflect.Field;
-import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -47,7 +42,6 @@ class CatchUpTest extends ThreeHosts {
     void heartbeatsOutliveACheckpointDuringWhichOneIsLostAndTheNextRefused() {
         leaveThirdBehindTheJournal();
 
-        RaftGroup<Long> leader = replicas.get(leader());
         startHost(3);
         CompletableFuture<RaftGroup<Long>> follower = new CompletableFuture<>();
         hosts.get(3).whileCopying = () -> hosts.get(3).whileRestoring = () -> {
@@ -64,26 +58,35 @@ class CatchUpTest extends ThreeHosts {
         assertAllHoldWhatWasAcknowledged();
 
         long caughtUp = Utils.monotonicMs();
-        NodeSettings settings = (NodeSettings) leader.node().getOptions();
-        ThreadId replicator = settings.replicators.getReplicator(VOTERS.get(2).peerId());
-        until(() -> Replicator.getLastRpcSendTimestamp(replicator) > caughtUp + 500);
+        until(() -> hasHeardFromAllSince(replicas.get(leader()), caughtUp + 500));
     }
 
     @Test
-    void entriesFlowAgainAfterJraftHasLostTrackOfSendingThem() throws ReflectiveOperationException {
+    void entriesFlowAgainAfterJraftHasLostTrackOfSendingThem() {
         startWith(1);
-        RaftGroup<Long> leader = replicas.get(leader());
         // An exception while it reads entries leaves a follower like this: with nothing under way, and not waiting for
         // more.
-        Map<?, ?> waitingForEntries =
-                (Map<?, ?>) field(field(leader.node(), NodeImpl.class, "logManager"), LogManagerImpl.class, "waitMap");
-        until(() -> waitingForEntries.size() == 2);
-        waitingForEntries.clear();
+        until(() -> {
+            Object logManager = field(replicas.get(leader()).node(), NodeImpl.class, "logManager");
+            Map<?, ?> waitingForEntries = (Map<?, ?>) field(logManager, LogManagerImpl.class, "waitMap");
+            boolean bothWait = waitingForEntries.size() == 2;
+            if (bothWait) {
+                waitingForEntries.clear();
+            }
+            return bothWait;
+        });
 
-        CompletableFuture<Long> proposal = leader.propose(ByteBuffer.wrap("next".getBytes(UTF_8)));
+        append(1);
 
-        until(proposal::isDone);
-        assertThat(proposal).isCompletedWithValue(2L);
+        assertAllHoldWhatWasAcknowledged();
+    }
+
+    private static boolean hasHeardFromAllSince(RaftGroup<Long> leader, long millis) {
+        NodeSettings settings = (NodeSettings) leader.node().getOptions();
+        return VOTERS.stream()
+                .filter(voter -> !voter.equals(leader.spec().self()))
+                .map(voter -> settings.replicators.getReplicator(voter.peerId()))
+                .allMatch(replicator -> replicator != null && Replicator.getLastRpcSendTimestamp(replicator) > millis);
     }
 
     private static Object field(Object owner, Class<?> type, String name) throws ReflectiveOperationException {

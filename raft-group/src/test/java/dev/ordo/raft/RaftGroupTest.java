@@ -10,7 +10,10 @@ import com.alipay.sofa.jraft.rpc.RpcRequests.ErrorResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteRequest;
 import com.google.protobuf.Message;
 import dev.ordo.raft.peer.Address;
+import dev.ordo.raft.peer.PeerNetwork;
+import dev.ordo.raft.peer.PeerPort;
 import dev.ordo.raft.peer.Service;
+import dev.ordo.raft.peer.Versions;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -107,7 +110,7 @@ class RaftGroupTest {
         CountDownLatch copying = new CountDownLatch(1);
         CountDownLatch leaderChanged = new CountDownLatch(1);
 
-        start(follower, addresses, () -> {
+        start(follower, () -> {
             copying.countDown();
             until(() -> leaderChanged.getCount() == 0);
         });
@@ -182,13 +185,14 @@ class RaftGroupTest {
     void aFollowerWithABadLinkDoesNotUnseatTheLeader() {
         int leader = leader();
         int follower = leader % 3 + 1;
-        stop(follower);
-        List<Address> withoutLeader = new ArrayList<>(addresses);
-        withoutLeader.set(leader - 1, TestHost.freeAddresses(1).get(0));
+        int bridge = 6 - leader - follower;
         long term = replicas.get(leader).term();
 
-        start(follower, withoutLeader, () -> {});
-        until(() -> hosts.get(follower).network.isUp(6 - leader - follower));
+        // A wrong address would heal itself. With no protocol in common, the follower and the leader stay apart.
+        restartSpeaking(bridge, 1, 2);
+        until(() -> hosts.get(leader).network.isUp(bridge) && passes(replicas.get(bridge)));
+        restartSpeaking(follower, 2, 2);
+        until(() -> hosts.get(follower).network.isUp(bridge));
 
         // It asks for votes several times a second, and has as long a log as anyone.
         await().during(Duration.ofSeconds(3))
@@ -253,12 +257,24 @@ class RaftGroupTest {
     }
 
     private void start(int id) {
-        start(id, addresses, () -> {});
+        start(id, () -> {});
     }
 
-    private void start(int id, List<Address> peers, Runnable whileCopying) {
-        hosts.put(id, new TestHost(data.resolve("broker-" + id), id, addresses.get(id - 1), peers));
-        hosts.get(id).whileCopying = whileCopying;
+    private void start(int id, Runnable whileCopying) {
+        open(new TestHost(data.resolve("broker-" + id), id, addresses.get(id - 1), addresses), whileCopying);
+    }
+
+    private void restartSpeaking(int id, int oldestProtocol, int newestProtocol) {
+        stop(id);
+        PeerPort port =
+                new PeerPort(addresses.get(id - 1), null, new Versions("test", oldestProtocol, newestProtocol), null);
+        open(new TestHost(data.resolve("broker-" + id), id, port, addresses, PeerNetwork.resolverOptions()), () -> {});
+    }
+
+    private void open(TestHost host, Runnable whileCopying) {
+        int id = host.id;
+        hosts.put(id, host);
+        host.whileCopying = whileCopying;
         GroupSpec spec = new GroupSpec(name, VOTERS.get(id - 1), Lineup.ofVoters(VOTERS), GroupSpec.Pace.CALM);
         replicas.put(id, hosts.get(id).open(spec));
     }
