@@ -105,7 +105,7 @@ final class Assembly {
         Census census = new Census(id, metadata, replicas, network);
         own(new ShardUpkeep(id, metadata, replicas, census, failed));
         own(new RetentionKeeper(metadata, replicas, clock, registry)).start();
-        own(new OrderKeeper(metadata, replicas::reached));
+        own(new OrderKeeper(metadata, replicas::reached, clock::lastAgreed));
         TopicAdmin topics = own(new TopicAdmin(metadata, router, census));
         Caretaker caretaker = own(new Caretaker(
                 new Member.Profile(config.url().toString(), VERSION, config.rack(), config.metadataVoters()),

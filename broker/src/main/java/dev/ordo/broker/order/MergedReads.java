@@ -86,7 +86,8 @@ public final class MergedReads {
                 logs.send(new Message.Fetch(
                         new LogId(topicId, shard),
                         portion.shardOffset(),
-                        (int) Math.min(portion.bytes(), fetch.maxBytes()),
+                        // A recovery cannot always know a run's size, and 0 would ask for no records.
+                        (int) Math.max(1, Math.min(portion.bytes(), fetch.maxBytes())),
                         0,
                         false))));
         return CompletableFuture.allOf(asked.values().toArray(CompletableFuture[]::new))

@@ -10,6 +10,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,8 +24,11 @@ public final class OrderKeeper implements AutoCloseable {
             new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("ordo-order", true));
     private final MetadataGroup metadata;
     private final Function<LogId, @Nullable Replica> replicas;
+    private final LongSupplier clock;
 
-    public OrderKeeper(MetadataGroup metadata, Function<LogId, @Nullable Replica> replicas) {
+    /** The clock is the one by which records expire, in epoch milliseconds. */
+    public OrderKeeper(MetadataGroup metadata, Function<LogId, @Nullable Replica> replicas, LongSupplier clock) {
+        this.clock = clock;
         this.metadata = metadata;
         this.replicas = replicas;
         thread.scheduleWithFixedDelay(this::round, ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
@@ -50,7 +54,7 @@ public final class OrderKeeper implements AutoCloseable {
             if (replica instanceof SequencedShard shard) {
                 shard.keepUp();
             } else if (replica instanceof Sequencer sequencer) {
-                sequencer.keepUp(topic.settings().idempotencyWindow(), System.nanoTime());
+                sequencer.keepUp(topic.settings().idempotencyWindow(), clock.getAsLong());
             }
         } catch (TrimmedException | DamagedRangeException e) {
             // A later trim has overtaken this one, or the read has started a repair. The next round tries again.

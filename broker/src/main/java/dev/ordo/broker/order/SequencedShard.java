@@ -56,8 +56,8 @@ public final class SequencedShard implements Replica {
             return completedFuture(needsOneShard);
         }
         Problem obstacle = cuts.obstacle();
-        // A shard that cannot take it either says so itself, and still answers a repeat.
-        if (obstacle != null && !shard.isSealed() && group().isLeader() && group().hasRoom()) {
+        // A shard that cannot take it either says so itself.
+        if (obstacle != null && !shard.isSealed() && group().isLeader() && !shard.isRepeat(append)) {
             return completedFuture(Refusals.notWritten(obstacle));
         }
         return shard.serve(append).thenCompose(reply -> {

@@ -41,7 +41,7 @@ public final class Sequencer implements Replica {
     private final ShardReads reads;
     private final CutHistory history;
     private final Proposals proposals;
-    private final TrimFollowUp followUp;
+    private final ShardTrims shardTrims;
 
     /** Opens the replica, which waits for the disk. It trims the topic's shards through {@code logs}. */
     public Sequencer(Topic topic, RaftHost host, GroupSpec spec, Logs logs, ShardResources resources) {
@@ -55,7 +55,7 @@ public final class Sequencer implements Replica {
         reads = new ShardReads("topic '%s'".formatted(topic.name()), group, state, readers, resources);
         history = new CutHistory(group.log(), state);
         proposals = new Proposals(group, state, resources::timestamp);
-        followUp = new TrimFollowUp(topic.id(), shards, logs);
+        shardTrims = new ShardTrims(topic.id(), shards, logs);
     }
 
     @Override
@@ -96,13 +96,13 @@ public final class Sequencer implements Replica {
     }
 
     /** On the leader, frees what trims have left behind. It reads from disk. One thread calls it, again and again. */
-    void keepUp(Duration idempotencyWindow, long nowNanos) {
+    void keepUp(Duration idempotencyWindow, long nowMillis) {
         if (state.isSealed() || !group.isLeader()) {
             return;
         }
         Goal reached = state.reached();
-        followUp.trimShards(reached.startOffset(), history::shardStarts);
-        long needed = followUp.cutsNeededFrom(reached.startOffset(), idempotencyWindow, nowNanos);
+        shardTrims.follow(reached.startOffset(), history::shardStarts);
+        long needed = history.neededFrom(idempotencyWindow, nowMillis);
         if (needed > reached.keptOffset()) {
             proposals.submit(goal -> goal.keepingFrom(needed));
         }

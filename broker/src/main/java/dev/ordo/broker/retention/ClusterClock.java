@@ -22,6 +22,7 @@ public final class ClusterClock {
     private final SteadyClock own = new SteadyClock(monotonicMillis(), System.currentTimeMillis());
 
     private final TimestampFloor floor = new TimestampFloor();
+    private volatile long lastAgreed;
 
     public ClusterClock(int brokerId, PeerNetwork network) {
         this.brokerId = brokerId;
@@ -44,9 +45,16 @@ public final class ClusterClock {
                 .toList();
         List<Long> others = asked.stream().flatMap(CompletableFuture::join).toList();
         floor.heard(monotonicMillis(), ownMillis(), others);
-        return others.isEmpty() && !asked.isEmpty()
-                ? OptionalLong.empty()
-                : OptionalLong.of(agreed(ownMillis(), others));
+        if (others.isEmpty() && !asked.isEmpty()) {
+            return OptionalLong.empty();
+        }
+        lastAgreed = agreed(ownMillis(), others);
+        return OptionalLong.of(lastAgreed);
+    }
+
+    /** The time by which records last expired, or 0. It does not block. */
+    public long lastAgreed() {
+        return lastAgreed;
     }
 
     /** The latest time that more than half of the clocks have reached, this broker's among them. */

@@ -10,7 +10,7 @@ import java.time.Duration;
  *
  * <p>A log may pass a limit by a sixteenth, so that one which is appended to all the time is not trimmed all the time.
  */
-final class Expiry {
+public final class Expiry {
     private static final int SLACK_DIVISOR = 16;
     private static final long MAX_SLACK_MILLIS = 60_000;
     private static final long MAX_SLACK_BYTES = 64 << 20;
@@ -25,13 +25,13 @@ final class Expiry {
     private Fit fit = new Fit(-1, 0, 0);
 
     /** The log has the offsets and the times of the contents. */
-    Expiry(ShardLog log, Contents contents) {
+    public Expiry(ShardLog log, Contents contents) {
         this.log = log;
         this.contents = contents;
     }
 
     /** Drops no record that is younger than the limit. */
-    long byAge(Duration maxAge, long nowMillis) {
+    public long byAge(Duration maxAge, long nowMillis) {
         long start = contents.startOffset();
         long ageMillis = maxAge.toMillis();
         if (start >= log.nextOffset() || ageMillis >= nowMillis) {

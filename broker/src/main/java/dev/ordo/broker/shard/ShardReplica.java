@@ -82,6 +82,12 @@ public final class ShardReplica implements Replica {
         }
     }
 
+    /** A repeat adds no record, and its sender must be able to learn that the first try was written, even with no room. */
+    public boolean isRepeat(Message.Append append) {
+        IdempotencyKey key = append.terms().key();
+        return key != null && state.keys().find(key) != null;
+    }
+
     public boolean isSealed() {
         return state.isSealed();
     }
@@ -121,8 +127,7 @@ public final class ShardReplica implements Replica {
         if (host.isJournalBehind()) {
             return completedFuture(Refusals.OVERLOADED);
         }
-        // A repeat adds no record, and its sender must be able to learn that the first try was written.
-        if (!group.hasRoom() && (key == null || state.keys().find(key) == null)) {
+        if (!group.hasRoom() && !isRepeat(append)) {
             return completedFuture(Refusals.DISK_FULL);
         }
         return batcher.submit(new Command.Append(append.batch(), append.terms(), key == null ? 0 : keyLimit));

@@ -1,7 +1,9 @@
 package dev.ordo.broker.order;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ordo.broker.shard.Length;
 import dev.ordo.broker.shard.Refusals;
@@ -9,15 +11,22 @@ import dev.ordo.protocol.LogId;
 import dev.ordo.protocol.Message;
 import dev.ordo.protocol.Span;
 import dev.ordo.storage.RecentBytes;
+import dev.ordo.storage.log.DamagedRangeException;
 import dev.ordo.storage.log.ShardLog;
 import dev.ordo.storage.log.ShardLogOptions;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,12 +45,16 @@ class SequencerStateTest {
             .<List<Span>>mapToObj(shard -> new ArrayList<>())
             .toList();
     private final List<Place> order = new ArrayList<>();
+
+    @TempDir
+    Path directory;
+
     private ShardLog log;
     private SequencerState state;
     private CutHistory history;
 
     @BeforeEach
-    void open(@TempDir Path directory) {
+    void open() {
         log = ShardLog.open(directory, ShardLogOptions.DEFAULT, new RecentBytes(0), null);
         state = new SequencerState(SHARDS, log, () -> {});
         history = new CutHistory(log, state);
@@ -114,6 +127,51 @@ class SequencerStateTest {
         assertThat(history.offsetKeeping(200)).isEqualTo(17);
         assertThat(history.offsetKeeping(201)).isEqualTo(15);
         assertThat(history.offsetKeeping(5_000)).isZero();
+    }
+
+    @Test
+    void aCutIsNeededUntilItIsTrimmedAndOlderThanAnyKeyOrRetry() {
+        Duration window = Duration.ofMinutes(8);
+        long minute = 60_000;
+        for (int cut = 1; cut <= 30; cut++) {
+            apply(Goal.none(SHARDS).at(cut * minute).covering(0, new Length(cut, cut)));
+        }
+        assertThat(history.neededFrom(window, 99 * minute)).isZero();
+
+        apply(Goal.none(SHARDS).startingAt(25));
+
+        assertThat(history.neededFrom(window, 0)).isZero();
+        assertThat(history.neededFrom(window, 30 * minute)).isEqualTo(18);
+        assertThat(history.neededFrom(window, 99 * minute)).isEqualTo(25);
+    }
+
+    @Test
+    void aDamagedCutHidesNoOtherAndDoesNotStopRetention() throws IOException {
+        for (int cut = 1; cut <= 10; cut++) {
+            apply(Goal.none(SHARDS).covering(0, new Length(cut, 100L * cut)));
+        }
+        apply(Goal.none(SHARDS).startingAt(5));
+        spoilCutThatEndsAt(new Length(6, 600));
+
+        assertThatThrownBy(() -> history.runOf(0, 5)).isInstanceOf(DamagedRangeException.class);
+        for (long intact : List.of(0L, 4L, 6L, 9L)) {
+            assertThat(history.runOf(0, intact).orElseThrow().offset()).isEqualTo(intact);
+        }
+        assertThat(history.bytes()).isEqualTo(400);
+        assertThat(history.offsetKeeping(200)).isEqualTo(8);
+        assertThat(history.offsetKeeping(450)).isEqualTo(5);
+    }
+
+    @Test
+    void aRunOfUnknownSizeIsStillRead() {
+        shards.get(0).add(new Span(0, 2, 0, ByteBuffer.allocate(RECORD_BYTES)));
+        apply(Goal.none(SHARDS).covering(0, new Length(2, 0)));
+        MergedReads reads = new MergedReads((ScriptedLogs) request -> completedFuture(read((Message.Fetch) request)));
+
+        Message.Reply reply = reads.fetch(new Message.Fetch(new LogId(new UUID(0, 0), 0), 0, 100, 0, false))
+                .join();
+
+        assertThat(((Message.Records) reply).spans()).hasSize(1);
     }
 
     @Test
@@ -197,12 +255,28 @@ class SequencerStateTest {
         for (Span span : all) {
             if (span.nextOffset() > fetch.offset()) {
                 bytes += span.batches().remaining();
-                if (page.isEmpty() || bytes <= fetch.maxBytes()) {
+                if (page.isEmpty() ? fetch.maxBytes() > 0 : bytes <= fetch.maxBytes()) {
                     page.add(span);
                 }
             }
         }
         return new Message.Records(log.nextOffset(), page);
+    }
+
+    private void spoilCutThatEndsAt(Length length) throws IOException {
+        byte[] stored = ByteBuffer.allocate(16)
+                .putLong(length.records())
+                .putLong(length.bytes())
+                .array();
+        try (Stream<Path> files = Files.walk(directory)) {
+            Path segment = files.filter(file -> file.toString().endsWith(".cq4"))
+                    .findFirst()
+                    .orElseThrow();
+            int at = new String(Files.readAllBytes(segment), ISO_8859_1).indexOf(new String(stored, ISO_8859_1));
+            try (FileChannel file = FileChannel.open(segment, StandardOpenOption.WRITE)) {
+                file.write(ByteBuffer.wrap(new byte[] {1}), at);
+            }
+        }
     }
 
     private Goal apply(Goal goal) {

@@ -44,11 +44,30 @@ final class TopicText {
     }
 
     static String placement(TopicDescription topic, List<LogBounds> logs) {
+        TopicDescription.Sequencer sequencer = topic.sequencer();
+        if (sequencer != null) {
+            return brokersOf(topic, sequencer) + "\n" + boundsOfWhole(logs.get(0));
+        }
         Table table = tableOfLogs("shard", "leader", "replicas");
         for (TopicDescription.Placement shard : topic.placement()) {
             LogBounds log = shard.shard() < logs.size() ? logs.get(shard.shard()) : new LogBounds(shard.shard(), null);
             addLog(table, log, shard.shard(), Objects.toString(shard.leader(), "none"), shard.replicas());
         }
+        return table.text();
+    }
+
+    /** The shards of a global topic have no offsets of their own to show. */
+    private static String brokersOf(TopicDescription topic, TopicDescription.Sequencer sequencer) {
+        Table table = new Table("shard", "leader", "replicas");
+        topic.placement()
+                .forEach(shard -> table.add(shard.shard(), Objects.toString(shard.leader(), "none"), shard.replicas()));
+        table.add("sequencer", Objects.toString(sequencer.leader(), "none"), sequencer.replicas());
+        return table.text();
+    }
+
+    private static String boundsOfWhole(LogBounds log) {
+        Table table = tableOfLogs();
+        addLog(table, log);
         return table.text();
     }
 
