@@ -125,6 +125,7 @@ final class Assembly {
                 metadata,
                 census,
                 () -> caretaker.ready().isDone() && !stopping,
+                () -> !credentials.troubles().isEmpty(),
                 logs::traffic,
                 mover::status);
         meters.watch(config, VERSION, network, census, health);

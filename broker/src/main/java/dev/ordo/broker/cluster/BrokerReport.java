@@ -26,8 +26,14 @@ record BrokerReport(Vitals vitals, List<Integer> unreachable, List<Held> replica
     }
 
     /** @param closedReplicas those that wait for a peer's checkpoint */
-    record Vitals(boolean ready, boolean lowOnDisk, boolean stalledDisk, int closedReplicas, Traffic traffic) {
-        static final Vitals STARTING = new Vitals(false, false, false, 0, Traffic.NONE);
+    record Vitals(
+            boolean ready,
+            boolean lowOnDisk,
+            boolean stalledDisk,
+            int closedReplicas,
+            boolean badCredentials,
+            Traffic traffic) {
+        static final Vitals STARTING = new Vitals(false, false, false, 0, false, Traffic.NONE);
     }
 
     /**

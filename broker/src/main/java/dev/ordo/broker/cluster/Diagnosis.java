@@ -108,6 +108,12 @@ final class Diagnosis {
                 "has",
                 "have",
                 "replicas with a damaged checkpoint. Start the brokers that have the other replicas.");
+        add(
+                problems,
+                whose(Vitals::badCredentials),
+                "has",
+                "have",
+                "a certificate or token file that has expired or cannot be loaded. The log says why: replace it.");
         List<String> links = new ArrayList<>();
         census.reports()
                 .forEach((id, report) -> report.unreachable().stream()

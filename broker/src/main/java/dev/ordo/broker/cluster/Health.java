@@ -52,6 +52,7 @@ public final class Health implements Cluster {
             MetadataGroup metadata,
             Census census,
             BooleanSupplier ready,
+            BooleanSupplier badCredentials,
             Supplier<Traffic> traffic,
             Supplier<CompletableFuture<RebalanceStatus>> moves) {
         this.formation = formation;
@@ -66,6 +67,7 @@ public final class Health implements Cluster {
                 isLowOnDisk(),
                 host.hasStalledDisk(),
                 host.replicasAwaitingRepair(),
+                badCredentials.getAsBoolean(),
                 traffic.get()));
     }
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** Three brokers as the first one sees them. Every group has a replica on each. */
 class DiagnosisTest {
-    private static final Vitals WELL = new Vitals(true, false, false, 0, Traffic.NONE);
+    private static final Vitals WELL = new Vitals(true, false, false, 0, false, Traffic.NONE);
     private static final int NOBODY = 0;
 
     private final SortedMap<Integer, Boolean> up = new TreeMap<>(Map.of(1, true, 2, true, 3, true));
@@ -83,7 +83,7 @@ class DiagnosisTest {
 
     @Test
     void troubleThatOnlyAnotherBrokerKnowsOfIsShown() {
-        vitals.put(2, new Vitals(false, true, true, 1, Traffic.NONE));
+        vitals.put(2, new Vitals(false, true, true, 1, true, Traffic.NONE));
         unreachable.put(3, List.of(2));
         ReplicaId rotten = shard("orders", 0, 1).get(2);
         held.put(rotten, new Held(rotten.number(), 100, null, true));
@@ -93,6 +93,7 @@ class DiagnosisTest {
                         "Broker 2 is starting",
                         "Broker 2 is low on disk space",
                         "Broker 2 has a stalled disk",
+                        "Broker 2 has a certificate or token file",
                         "Broker 2 has replicas with a damaged checkpoint",
                         "no connection from broker 3 to 2",
                         "no replica has a good copy: orders/0");

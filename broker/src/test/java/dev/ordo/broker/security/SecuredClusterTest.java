@@ -235,6 +235,23 @@ class SecuredClusterTest {
 
     @Test
     @Tag("long")
+    void aFileThatCannotBeLoadedShowsInHealthUntilItIsMended() throws Exception {
+        String complaint = "Brokers 1, 2, 3 have a certificate or token file";
+        String key = Files.readString(files.key);
+        try {
+            Files.writeString(files.key, "damaged");
+            await().atMost(PATIENCE)
+                    .until(() ->
+                            get(1, "/v1/cluster", TestAuthority.ADMIN).body().contains(complaint));
+        } finally {
+            Files.writeString(files.key, key);
+        }
+        await().atMost(PATIENCE)
+                .until(() -> !get(1, "/v1/cluster", TestAuthority.ADMIN).body().contains("token file"));
+    }
+
+    @Test
+    @Tag("long")
     void withNoQuorumKnownTokensWorkEvenAfterARestartAndOthersGet503() {
         String known = token("steady", "", MONITOR);
         String revoked = token("missed", "", MONITOR);
