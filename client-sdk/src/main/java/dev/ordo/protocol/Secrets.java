@@ -54,6 +54,10 @@ public final class Secrets {
 
     /** Reads UTF-8, or the UTF-16 that Windows PowerShell writes. Throws {@code invalid_request}. */
     public static String read(Path file) {
+        if (DRAWN.matcher(file.toString()).find()) {
+            throw ProblemException.invalid(
+                    "a token's secret was given in place of a file; put it in a file, and give that file's path");
+        }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
             if (bytes.length > MAX_FILE_BYTES) {

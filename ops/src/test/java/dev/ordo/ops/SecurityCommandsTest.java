@@ -94,6 +94,16 @@ class SecurityCommandsTest {
     }
 
     @Test
+    void aSecretInPlaceOfItsFileIsNotRepeated() throws IOException {
+        String secret = folder().adminToken();
+
+        assertThat(run("token list --url http://127.0.0.1:1 --token-file " + secret)
+                        .err())
+                .contains("in place of a file")
+                .doesNotContain(secret);
+    }
+
+    @Test
     void aBrokerDoesNotStartWithAnotherOnesKey() throws IOException {
         BrokerFolder folder = folder();
         Files.write(folder.key(), Files.readAllBytes(home.resolve("ca-key.pem")));
