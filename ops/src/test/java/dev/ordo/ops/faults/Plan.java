@@ -27,7 +27,9 @@ record Plan(
         Duration time,
         Set<Effect> required) {
     static Plan of(long seed, Shape shape, Hardware hardware, Set<Effect> required, Fault... faults) {
+        // Moves are throttled, so a trial with many takes as long as its logs are.
+        int rate = shape.canChange() ? 1_000 : 4_000;
         return new Plan(
-                seed, shape, hardware, List.of(), 4_000, List.of(faults).iterator(), Duration.ofHours(1), required);
+                seed, shape, hardware, List.of(), rate, List.of(faults).iterator(), Duration.ofHours(1), required);
     }
 }
