@@ -6,6 +6,7 @@ import dev.ordo.broker.process.FreePorts;
 import dev.ordo.ops.terminal.Wiring;
 import dev.ordo.ops.terminal.Wiring.End;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -78,6 +79,15 @@ class CommandLineTest {
             """)
     void aMistakeIsOneLineWithItsCure(String command, int code, String cure) {
         ordo.run(command, "").isError(code, cure);
+    }
+
+    @Test
+    void anUnknownOptionIsNamedWithoutItsValue() {
+        for (String given : List.of("--password hunter2", "--password=hunter2")) {
+            assertThat(ordo.run("topic list " + given, "").err())
+                    .contains("'--password'")
+                    .doesNotContain("hunter2");
+        }
     }
 
     @Test

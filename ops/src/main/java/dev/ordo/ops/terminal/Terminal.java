@@ -177,8 +177,10 @@ public record Terminal(
         String message = String.valueOf(e.getMessage()).replaceFirst("^Error: ", "");
         if (e instanceof UnmatchedArgumentException unmatched) {
             List<String> similar = unmatched.getSuggestions();
-            if (!unmatched.isUnknownOption()
-                    && !e.getCommandLine().getSubcommands().isEmpty()) {
+            if (unmatched.isUnknownOption()) {
+                // Without its value, which may be a secret.
+                message = "Unknown option: '" + unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "") + "'";
+            } else if (!e.getCommandLine().getSubcommands().isEmpty()) {
                 message = "There is no command '" + unmatched.getUnmatched().get(0) + "'";
             }
             message += similar.isEmpty() ? "" : " (did you mean " + similar.get(0) + "?)";
