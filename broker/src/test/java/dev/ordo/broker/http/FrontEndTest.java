@@ -12,6 +12,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,6 +53,13 @@ class FrontEndTest extends FrontEndFixture {
                 .isProblem(400, "invalid_request", "If-Match")
                 .hasOutcome("not_written");
         assertThat(call("GET /v1/topics/log", "If-None-Match: *").status()).isEqualTo(200);
+    }
+
+    @Test
+    void workThatAStoppingBrokerTurnsAwayIsPassingTrouble() throws IOException {
+        core.once(Message.Tail.class, attempt -> CompletableFuture.failedFuture(new RejectedExecutionException()));
+
+        get("/v1/topics/log/tail").isProblem(503, "unavailable", "stopping");
     }
 
     @Test

@@ -15,12 +15,15 @@ import io.vertx.core.http.HttpServerResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One request from its head to its answer, and the memory that it holds meanwhile. */
 public final class Exchange {
+    public static final Problem STOPPING = Problem.of(ErrorCode.UNAVAILABLE, "this broker is stopping");
+
     private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
     private static final Set<HttpMethod> WRITES =
             Set.of(HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH, HttpMethod.DELETE);
@@ -171,6 +174,10 @@ public final class Exchange {
     public Problem problemOf(Throwable failure) {
         if (failure instanceof ProblemException expected) {
             return expected.problem();
+        }
+        if (failure instanceof RejectedExecutionException) {
+            // The workers' queue has no limit, so they refuse only once the front end has closed.
+            return STOPPING;
         }
         LOG.error("Failed to answer {} {}", request.method(), request.path(), failure);
         return Problem.of(ErrorCode.INTERNAL, "the broker failed to answer; its log has the cause");

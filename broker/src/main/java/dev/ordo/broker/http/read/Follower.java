@@ -5,7 +5,6 @@ import dev.ordo.broker.http.exchange.Exchange;
 import dev.ordo.broker.http.exchange.Loop;
 import dev.ordo.broker.http.exchange.Response;
 import dev.ordo.broker.http.exchange.Target;
-import dev.ordo.protocol.ErrorCode;
 import dev.ordo.protocol.Problem;
 import dev.ordo.protocol.ProblemException;
 import io.vertx.core.Future;
@@ -19,8 +18,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Follower {
     /** So a heartbeat comes every 15 s, well within the time after which this broker, or a proxy, ends a quiet connection. */
     private static final int HEARTBEATS_PER_IDLE_TIMEOUT = 8;
-
-    private static final Problem STOPPING = Problem.of(ErrorCode.UNAVAILABLE, "this broker is stopping");
 
     private final Exchange exchange;
     private final Loop loop;
@@ -69,7 +66,7 @@ final class Follower {
                     fail(why);
                 }
             });
-            request.connection().shutdownHandler(stopping -> fail(new ProblemException(STOPPING)));
+            request.connection().shutdownHandler(stopping -> fail(new ProblemException(Exchange.STOPPING)));
             scheduleHeartbeat();
             goOn();
         }
