@@ -96,6 +96,15 @@ final class Followers {
         return !able.isEmpty();
     }
 
+    /** Whether JRaft has stopped feeding a voter that is well. Only a new leader starts that afresh. */
+    boolean isOneStarved(long leadingSinceNanos) {
+        long now = System.nanoTime();
+        return lineup.voters().stream().anyMatch(voter -> {
+            FollowerFeed feed = settings.feeds.get(voter.peerId().getEndpoint());
+            return feed != null && feed.isBroken(leadingSinceNanos, now) && conditions.of(voter) == Condition.WELL;
+        });
+    }
+
     private boolean canLead(ReplicaId voter) {
         Condition theirs = conditions.of(voter);
         Condition own = conditions.own();

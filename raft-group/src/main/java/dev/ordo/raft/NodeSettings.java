@@ -9,8 +9,11 @@ import com.alipay.sofa.jraft.option.RaftOptions;
 import com.alipay.sofa.jraft.storage.LogStorage;
 import com.alipay.sofa.jraft.storage.RaftMetaStorage;
 import com.alipay.sofa.jraft.storage.SnapshotStorage;
+import com.alipay.sofa.jraft.util.Endpoint;
 import dev.ordo.raft.peer.PeerNetwork;
 import dev.ordo.storage.journal.GroupLog;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 
@@ -52,6 +55,8 @@ final class NodeSettings extends NodeOptions {
 
     /** Whether a change of voters has been asked for, and has not ended. */
     BooleanSupplier isChangingVoters = () -> false;
+
+    final Map<Endpoint, FollowerFeed> feeds = new ConcurrentHashMap<>();
 
     private final GroupLog log;
 

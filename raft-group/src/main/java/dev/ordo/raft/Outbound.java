@@ -15,8 +15,6 @@ import dev.ordo.raft.peer.CallFailedException;
 import dev.ordo.raft.peer.Callback;
 import dev.ordo.raft.peer.Service;
 import io.netty.buffer.ByteBuf;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * One node's requests to its peers. JRaft calls it under locks, so it never blocks, and never answers before it returns.
@@ -26,7 +24,6 @@ final class Outbound implements RpcClient {
     /** JRaft gives a vote no longer than the election timeout, which we make far shorter than a busy machine needs. */
     private static final long MIN_TIMEOUT_MILLIS = 2_000;
 
-    private final Map<Endpoint, FollowerFeed> feeds = new ConcurrentHashMap<>();
     private NodeSettings node;
     private ReplicatorGroup replicators;
 
@@ -49,7 +46,7 @@ final class Outbound implements RpcClient {
                 endpoint,
                 request,
                 timeoutMillis,
-                watched(feeds.computeIfAbsent(endpoint, peer -> new FollowerFeed()), request, callback));
+                watched(node.feeds.computeIfAbsent(endpoint, peer -> new FollowerFeed()), request, callback));
     }
 
     private InvokeCallback watched(FollowerFeed feed, Object request, InvokeCallback callback) {
@@ -72,6 +69,10 @@ final class Outbound implements RpcClient {
             return callback;
         }
         return (response, failure) -> {
+            feed.beat(
+                    response instanceof AppendEntriesResponse answer ? answer : null,
+                    node.lastIndex(),
+                    System.nanoTime());
             // An answer that brings a newer term always goes through.
             if (!(response instanceof AppendEntriesResponse reply) || reply.getTerm() != append.getTerm()) {
                 callback.complete(response, failure);

@@ -13,6 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * This broker's replica of one Raft group. Any thread may use it, and no method waits for the disk unless it says so.
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param <R> what a proposer learns of its entry
  */
 public final class RaftGroup<R> {
+    private static final Logger LOG = LoggerFactory.getLogger(RaftGroup.class);
+
     private final GroupSpec spec;
     private final GuardedNode node;
     private final JournalVotes votes;
@@ -36,6 +40,7 @@ public final class RaftGroup<R> {
     private volatile List<OffsetRange> lostRanges = List.of();
     private volatile Runnable leadLost = () -> {};
     private volatile boolean leading;
+    private volatile long leadingSinceNanos;
     private volatile boolean everLed;
     private volatile @Nullable ReplicaId leader;
 
@@ -183,10 +188,15 @@ public final class RaftGroup<R> {
         return changes.approach(wanted, isLatest);
     }
 
-    /** Leaves the lead to another if this broker is drained or not well. Safe to repeat. It may wait for an election's fsync. */
+    /** Leaves the lead to another if this broker is drained or not well, or a follower is starved. Safe to repeat. It may wait for an election's fsync. */
     public void steer() {
-        if (isLeader() && conditions.own() != Condition.WELL) {
+        if (!isLeader()) {
+            return;
+        }
+        if (conditions.own() != Condition.WELL) {
             followers.handOver();
+        } else if (followers.isOneStarved(leadingSinceNanos) && followers.handOver()) {
+            LOG.info("Handing over the lead of {}, since a follower has stopped getting its entries", spec.name());
         }
     }
 
@@ -276,6 +286,7 @@ public final class RaftGroup<R> {
         // Followers and readers are fed from the leader alone, so only there is memory for recent bytes well spent.
         entries.keepRecent(leads);
         log.keepRecent(leads);
+        leadingSinceNanos = System.nanoTime();
         leading = leads;
         if (!leads) {
             leadLost.run();

@@ -15,6 +15,7 @@ import dev.ordo.raft.peer.PeerPort;
 import dev.ordo.raft.peer.Service;
 import dev.ordo.raft.peer.Versions;
 import io.netty.buffer.Unpooled;
+import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,8 +29,10 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -200,6 +203,30 @@ class RaftGroupTest {
                 .until(() -> replicas.get(leader).term() == term);
         assertThat(replicas.get(follower).leader()).isNull();
         append(1, 10);
+    }
+
+    @Test
+    @Tag("long")
+    void aLeaderWhoseHeartbeatsToOneFollowerHaveEndedGivesWay() throws ReflectiveOperationException {
+        append(1, 10);
+        assertReplicasHoldAllThatWasAcknowledged();
+        RaftGroup<Long> leader = replicas.get(leader());
+        long term = leader.term();
+        Object replicator = ((NodeSettings) leader.node().getOptions())
+                .replicators
+                .getReplicator(leader.peers().get(0).peerId())
+                .getData();
+        Field timer = replicator.getClass().getDeclaredField("heartbeatTimer");
+        timer.setAccessible(true);
+
+        await().until(() -> timer.get(replicator) instanceof Future<?> next && next.cancel(false));
+
+        await().atMost(Duration.ofSeconds(60)).until(() -> {
+            leader.steer();
+            return leader.term() > term;
+        });
+        append(1, 10);
+        assertReplicasHoldAllThatWasAcknowledged();
     }
 
     @Test
