@@ -61,6 +61,11 @@ final class Batch extends Write<Message.Appended> {
     }
 
     @Override
+    int bytes() {
+        return records.size();
+    }
+
+    @Override
     int sequences() {
         return records.count();
     }

@@ -27,6 +27,7 @@ final class BatchMemory {
     private static final int SMALLEST_SPARE_BYTES = 4_000;
 
     private final long limit;
+    private final long firstBytes;
     private final List<Deque<byte[]>> spares = Stream.<Deque<byte[]>>generate(ArrayDeque::new)
             .limit(LARGEST_SIZE_CLASS + 1)
             .toList();
@@ -34,8 +35,14 @@ final class BatchMemory {
     private long usedBytes;
     private volatile boolean full;
 
-    BatchMemory(long limit) {
+    BatchMemory(long limit, int logs) {
         this.limit = limit;
+        firstBytes = Math.min(FULL_BATCH_BYTES, limit / logs / 4);
+    }
+
+    /** The most that a batch should take before it needs it. With many logs, empty space would crowd out records. */
+    long firstBytes() {
+        return firstBytes;
     }
 
     boolean isFull() {

@@ -29,6 +29,7 @@ final class Batcher {
     /** What all of a producer's batchers have in common. */
     record Shared(
             BatchMemory memory,
+            Turns turns,
             Callbacks callbacks,
             Failures failures,
             AppendTerms terms,
@@ -47,7 +48,7 @@ final class Batcher {
     Batcher(Streams streams, Destination log, Shared shared) {
         this.shard = log.shownAs();
         this.shared = shared;
-        this.queue = new WriteQueue(streams, log.shard());
+        this.queue = new WriteQueue(streams, log.shard(), shared.turns());
     }
 
     /** Adds a valid event that needs at most {@code size} bytes. */
@@ -60,9 +61,11 @@ final class Batcher {
             if (newest != null && newest.hasRoomFor(size)) {
                 newest.add(event, size, receipt);
             } else {
-                // A batch tends to be as large as the one before it, so starting there saves both memory and copying.
-                long expected =
-                        newest == null ? 0 : Math.min(newest.batch.records().size(), BatchMemory.FULL_BATCH_BYTES);
+                // A batch tends to be as large as the one before it, so starting there saves copying.
+                long expected = newest == null
+                        ? 0
+                        : Math.min(
+                                newest.batch.records().size(), shared.memory().firstBytes());
                 newest = new Filling(Math.max(expected, RecordBatch.HEADER_BYTES + size));
                 newest.add(event, size, receipt);
                 if (!newest.hasRoomFor(size)) {

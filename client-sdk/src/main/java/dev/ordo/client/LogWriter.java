@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gets one producer's writes into one log, once each and in order. It belongs to the event loop.
  *
- * <p>An idle log sends what it has at once. While anything is in flight only sealed batches follow, so the next one
- * fills for as long as the cluster takes, with no timer.
+ * <p>An idle log sends what it has as soon as {@link Turns} lets it. While anything is in flight only sealed batches follow,
+ * so the next one fills for as long as the cluster takes.
  *
  * <p>After a failure it sends nothing until every attempt has been answered, and then starts again from the oldest
  * unsettled write, with the same bytes. The shard takes a producer's writes only in sequence and recognises a repeat, so
@@ -35,8 +35,10 @@ final class LogWriter implements Activity {
     private final Streams streams;
     private final LogId log;
     private final WriteQueue queue;
+    private final Turns turns;
     private final Backoff backoff = new Backoff();
     private final Window window = new Window();
+    private final Runnable turn = this::advance;
 
     private @Nullable Long producerId;
     private int nextSequence;
@@ -50,7 +52,8 @@ final class LogWriter implements Activity {
     private boolean watched;
     private boolean failed;
 
-    LogWriter(Streams streams, LogId log, WriteQueue queue) {
+    LogWriter(Streams streams, LogId log, WriteQueue queue, Turns turns) {
+        this.turns = turns;
         this.streams = streams;
         this.log = log;
         this.queue = queue;
@@ -130,9 +133,18 @@ final class LogWriter implements Activity {
 
     private void fillWindow() {
         while (!window.isFull()) {
-            Write<?> write = queue.take(window.isEmpty());
+            Write<?> write = queue.peek();
             if (write == null) {
                 return;
+            }
+            boolean early = !write.isSealed();
+            if (early && !(window.isEmpty() && turns.admits(turn))) {
+                return;
+            }
+            queue.removeOldest();
+            if (early) {
+                Runnable done = turns.take(write.bytes());
+                write.result().whenComplete((answer, failure) -> done.run());
             }
             CompletableFuture<?> prepared = window.add(write).prepared;
             if (!prepared.isDone()) {

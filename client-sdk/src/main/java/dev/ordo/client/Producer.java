@@ -47,10 +47,14 @@ public final class Producer implements AutoCloseable {
     Producer(Session session, Streams streams, List<Destination> logs, ProducerOptions options, Failures failures) {
         this.session = session;
         this.failures = failures;
-        memory = new BatchMemory(Math.min(
-                session.options().producerBufferBytes(), BASE_BUFFER_BYTES + BUFFER_BYTES_PER_LOG * logs.size()));
+        memory = new BatchMemory(
+                Math.min(
+                        session.options().producerBufferBytes(),
+                        BASE_BUFFER_BYTES + BUFFER_BYTES_PER_LOG * logs.size()),
+                logs.size());
         Batcher.Shared shared = new Batcher.Shared(
                 memory,
+                new Turns(streams::later, System::nanoTime),
                 session.callbacks(),
                 failures,
                 AppendTerms.pipelined(options.epoch()),

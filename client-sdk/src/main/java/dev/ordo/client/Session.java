@@ -67,7 +67,9 @@ final class Session {
     WriteQueue sharedQueue(Streams running, LogId log, boolean keyed) {
         return sharedQueues.compute(
                 new Lane(log, keyed),
-                (ignored, queue) -> queue == null || queue.hasFailed() ? new WriteQueue(running, log) : queue);
+                (ignored, queue) -> queue == null || queue.hasFailed()
+                        ? new WriteQueue(running, log, new Turns(running::later, System::nanoTime))
+                        : queue);
     }
 
     /** The topic's shards in turn, from any one on. */

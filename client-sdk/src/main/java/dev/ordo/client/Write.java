@@ -31,6 +31,11 @@ abstract class Write<R extends Message.Reply> {
 
     abstract Message.LogRequest stamp(LogId log, long producerId, int sequence);
 
+    /** About how large it is, once it is sealed. */
+    int bytes() {
+        return 0;
+    }
+
     /** How far it moves its producer's sequence. */
     abstract int sequences();
 

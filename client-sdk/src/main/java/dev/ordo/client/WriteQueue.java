@@ -23,9 +23,9 @@ final class WriteQueue {
 
     private @Nullable Problem failure;
 
-    WriteQueue(Streams streams, LogId log) {
+    WriteQueue(Streams streams, LogId log, Turns turns) {
         this.streams = streams;
-        this.writer = new LogWriter(streams, log, this);
+        this.writer = new LogWriter(streams, log, this, turns);
     }
 
     /** Adds a write, and seals the one before it. If the log has failed, so does the write. */
@@ -50,14 +50,9 @@ final class WriteQueue {
         return failure != null;
     }
 
-    /** The oldest write, if it is sealed or the writer will take it as it is. */
-    synchronized @Nullable Write<?> take(boolean evenIfUnsealed) {
-        Write<?> oldest = waiting.peek();
-        if (oldest == null || !(evenIfUnsealed || oldest.isSealed())) {
-            return null;
-        }
-        oldest.seal();
-        return waiting.remove();
+    /** Seals it too. */
+    synchronized void removeOldest() {
+        waiting.remove().seal();
     }
 
     synchronized @Nullable Write<?> peek() {

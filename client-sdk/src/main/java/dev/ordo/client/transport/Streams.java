@@ -116,8 +116,14 @@ public final class Streams implements AutoCloseable {
         }
     }
 
+    /** Runs a task in a later turn of the event loop, unless the client has been closed by now. */
     public void later(long millis, Runnable task) {
-        if (!closed) {
+        if (closed) {
+            return;
+        }
+        if (millis == 0) {
+            execute(task);
+        } else {
             vertx.setTimer(millis, ignored -> task.run());
         }
     }
