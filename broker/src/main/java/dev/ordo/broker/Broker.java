@@ -3,6 +3,7 @@ package dev.ordo.broker;
 import dev.ordo.raft.peer.FormationException;
 import dev.ordo.raft.peer.RefillNeededException;
 import dev.ordo.storage.StorageException;
+import dev.ordo.storage.file.Linux;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +32,7 @@ public final class Broker implements AutoCloseable {
     public static Broker start(BrokerConfig config) {
         Broker broker = new Broker(config);
         try {
-            broker.assemble();
+            Linux.withPatientThreads(broker::assemble);
             return broker;
         } catch (RuntimeException e) {
             throw broker.explained(e);

@@ -73,7 +73,7 @@ public record BrokerConfig(
         private boolean insecure;
         private List<String> allowedHosts = List.of();
         private List<String> corsOrigins = List.of();
-        private long journalBytes = 1L << 30;
+        private long journalBytes = 4L << 30;
         private long segmentBytes = ShardLogOptions.DEFAULT.segmentBytes();
         private Duration scrubInterval = Duration.ofDays(7);
 

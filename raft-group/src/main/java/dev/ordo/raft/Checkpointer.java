@@ -17,6 +17,14 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Checkpointer {
     private static final int AT_ONCE = 3;
 
+    private static final long USUAL_STEP_BYTES = 200 << 20;
+
+    /** A checkpoint takes three fsyncs however little it covers, so many groups need longer steps. */
+    private static final long STEP_BYTES_PER_GROUP = 3 << 20;
+
+    /** Each entry in the journal takes some heap, and some time at the next start, so tiny ones count for more. */
+    private static final int LEAST_BYTES_PER_ENTRY = 1 << 10;
+
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
             AT_ONCE,
             AT_ONCE,
@@ -26,21 +34,26 @@ final class Checkpointer {
             new NamedThreadFactory("ordo-checkpoint-", true),
             new ThreadPoolExecutor.DiscardPolicy());
     private final Set<RaftGroup<?>> queued = ConcurrentHashMap.newKeySet();
-    private final AtomicLong journalBytes = new AtomicLong();
+    private final AtomicLong bytesSinceStep = new AtomicLong();
     private final OpenGroups groups;
-    private final long stepBytes;
+    private final long journalBudgetBytes;
 
     Checkpointer(OpenGroups groups, long journalBudgetBytes) {
         this.groups = groups;
-        // Two steps stay under half the budget, where the journal starts to ask for checkpoints itself.
-        stepBytes = journalBudgetBytes / 5;
+        this.journalBudgetBytes = journalBudgetBytes;
     }
 
-    void journalGrew(int bytes) {
-        long total = journalBytes.addAndGet(bytes);
-        if (total / stepBytes != (total - bytes) / stepBytes) {
+    void journalGrew(int bytes, int entries) {
+        long weight = Math.max(bytes, (long) entries * LEAST_BYTES_PER_ENTRY);
+        if (bytesSinceStep.addAndGet(weight) >= stepBytes(groups.all().size(), journalBudgetBytes)) {
+            bytesSinceStep.set(0);
             groups.all().forEach(this::request);
         }
+    }
+
+    private static long stepBytes(int groups, long journalBudgetBytes) {
+        // Two steps stay under half the budget, where the journal starts to ask for checkpoints itself.
+        return Math.min(Math.max(USUAL_STEP_BYTES, STEP_BYTES_PER_GROUP * groups), journalBudgetBytes / 5);
     }
 
     void request(RaftGroup<?> group) {

@@ -11,6 +11,7 @@ import com.alipay.sofa.jraft.storage.RaftMetaStorage;
 import com.alipay.sofa.jraft.storage.SnapshotStorage;
 import com.alipay.sofa.jraft.util.Endpoint;
 import dev.ordo.raft.peer.PeerNetwork;
+import dev.ordo.storage.file.Linux;
 import dev.ordo.storage.journal.GroupLog;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -83,7 +84,7 @@ final class NodeSettings extends NodeOptions {
         return log.lastIndex();
     }
 
-    /** Sets what JRaft reads from system properties, once, as its classes load. */
+    /** Readies the process for JRaft, which reads system properties once, as its classes load. */
     static void prepareJvm() {
         // These two pools have no queue, and a task that they reject ends a follower's heartbeats for good.
         System.setProperty("jraft.rpc.closure.threadpool.size.max", "100000");
@@ -91,6 +92,7 @@ final class NodeSettings extends NodeOptions {
         // Spare send buffers are up to 4 MiB each, and every worker that has ever sent would keep its own.
         System.setProperty("jraft.max_collector_size_per_thread", "0");
         System.setProperty("jraft.append.entries.threads.send", "1");
+        Linux.expectThreads(8_192); // Each group has five.
     }
 
     /** Whether a follower that needs this entry next can be served without reading the disk. */

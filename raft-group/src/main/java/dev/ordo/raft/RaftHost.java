@@ -340,8 +340,8 @@ public final class RaftHost implements AutoCloseable {
         }
 
         @Override
-        public void written(int bytes, long nanos) {
-            checkpointer.journalGrew(bytes);
+        public void written(int bytes, int changes, long nanos) {
+            checkpointer.journalGrew(bytes, changes);
             events.journalWritten(bytes, nanos);
         }
 

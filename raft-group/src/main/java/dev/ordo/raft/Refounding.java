@@ -74,7 +74,7 @@ public final class Refounding implements AutoCloseable {
         public void checkpointNeeded(long replica) {}
 
         @Override
-        public void written(int bytes, long nanos) {}
+        public void written(int bytes, int changes, long nanos) {}
 
         @Override
         public void failed(Throwable cause) {}

@@ -8,7 +8,7 @@ public class QuietListener implements Journal.Listener {
     public void checkpointNeeded(long replica) {}
 
     @Override
-    public void written(int bytes, long nanos) {}
+    public void written(int bytes, int changes, long nanos) {}
 
     @Override
     public void failed(Throwable cause) {}

@@ -10,7 +10,7 @@ import jnr.ffi.Runtime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The system calls for mapped files that Java lacks. On other systems they do nothing. Chronicle's own bindings lack
+ * The system calls that Java lacks. On other systems they do nothing. Chronicle's own bindings lack
  * {@code posix_fadvise}, and do nothing on Linux too if they fail to load.
  */
 public final class Linux {
@@ -28,6 +28,12 @@ public final class Linux {
 
         int madvise(long address, long length, int advice);
 
+        int prctl(int option, long second, long third, long fourth, long fifth);
+
+        int sched_getscheduler(int thread);
+
+        int sched_setscheduler(int thread, int policy, int[] priority);
+
         String strerror(int error);
     }
 
@@ -37,8 +43,11 @@ public final class Linux {
     private static final int POSIX_FADV_DONTNEED = 4;
     private static final int SYNC_FILE_RANGE_WRITE = 2;
     private static final int MADV_DONTNEED = 4;
-    private static final int MADV_HUGEPAGE = 14;
-    private static final int MADV_NOHUGEPAGE = 15;
+    private static final int MADV_RANDOM = 1;
+    private static final int PR_FUTEX_HASH = 78;
+    private static final int PR_FUTEX_HASH_SET_SLOTS = 1;
+    private static final int SCHED_OTHER = 0;
+    private static final int SCHED_BATCH = 3;
     private static final int EINTR = 4;
     private static final int ENOSPC = 28;
     private static final int EOPNOTSUPP = 95;
@@ -109,10 +118,37 @@ public final class Linux {
         }
     }
 
-    /** Asks that a mapping be filled 2 MiB at a time, or no longer. */
-    public static void useHugePages(long address, long length, boolean huge) {
+    /** Asks that a store into a mapping bring in its own page alone, and not hundreds of zeroed ones around it. */
+    public static void avoidReadAhead(long address, long length) {
         if (C != null) {
-            C.madvise(address, length, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+            C.madvise(address, length, MADV_RANDOM);
+        }
+    }
+
+    /**
+     * Sizes the table in which the kernel keeps this process's sleeping threads. Since Linux 6.17 that goes by the number
+     * of cores, so among thousands of threads each wake-up searches a long list. Older kernels refuse, and need none.
+     */
+    public static void expectThreads(int powerOfTwo) {
+        if (C != null) {
+            C.prctl(PR_FUTEX_HASH, PR_FUTEX_HASH_SET_SLOTS, powerOfTwo, 0, 0);
+        }
+    }
+
+    /**
+     * Runs a step whose new threads, when they are woken, wait for a free core or the end of a time slice. They get as
+     * much time as others, but the thread that wakes them goes on and can wake more, so that work is done in batches.
+     */
+    public static void withPatientThreads(Runnable step) {
+        if (C == null || C.sched_getscheduler(0) != SCHED_OTHER) {
+            step.run();
+            return;
+        }
+        C.sched_setscheduler(0, SCHED_BATCH, new int[1]);
+        try {
+            step.run();
+        } finally {
+            C.sched_setscheduler(0, SCHED_OTHER, new int[1]);
         }
     }
 

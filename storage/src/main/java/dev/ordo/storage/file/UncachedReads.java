@@ -10,10 +10,10 @@ import java.util.concurrent.ExecutionException;
 
 /** Reads what the disk itself holds, and leaves the page cache as it is. For one thread. */
 public final class UncachedReads {
-    private static final int BLOCK = 4096;
+    private static final int BLOCK = Blocks.BYTES;
     private static final int STEP = 256 << 10;
 
-    private final ByteBuffer blocks = ByteBuffer.allocateDirect(STEP + BLOCK).alignedSlice(BLOCK);
+    private final ByteBuffer blocks = Blocks.buffer(STEP);
 
     /** Like {@link Disk#read(Path, long, int)}. Also fails on a file system that has no direct I/O. */
     public ByteBuffer read(Path file, long position, int length) throws IOException {

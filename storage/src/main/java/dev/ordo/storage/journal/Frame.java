@@ -1,5 +1,6 @@
 package dev.ordo.storage.journal;
 
+import dev.ordo.storage.file.Blocks;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Frame(long sequence, long oldestNeeded, int bodyBytes, int digest) {
     /** Each frame starts on a fresh block, so that a torn write cannot harm an earlier, acknowledged one. */
-    static final int BLOCK = 4096;
+    static final int BLOCK = Blocks.BYTES;
 
     static final int HEADER_BYTES = 28;
 

@@ -1,5 +1,6 @@
 package dev.ordo.storage.journal;
 
+import dev.ordo.storage.file.Blocks;
 import dev.ordo.storage.file.Disk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,7 +19,7 @@ final class FrameWriter {
     private final long salt;
     private final Journal.Listener listener;
     private final Runnable spareWanted;
-    private final ByteBuffer buffer = JournalFile.alignedBuffer(BUFFER_BYTES);
+    private final ByteBuffer buffer = Blocks.buffer(BUFFER_BYTES);
 
     private FileRing.@Nullable Use newest;
     private @Nullable AsynchronousFileChannel channel;
@@ -69,7 +70,7 @@ final class FrameWriter {
         } while (written < changes.size());
         sealed = changes.isEmpty();
         if (!sealed) {
-            listener.written(bytes, System.nanoTime() - started);
+            listener.written(bytes, changes.size(), System.nanoTime() - started);
         }
     }
 
@@ -99,7 +100,7 @@ final class FrameWriter {
         long location = Location.of(use.turn(), position);
         Disk.run(use.file().path(), () -> {
             if (channel == null) {
-                channel = use.file().openForWriting();
+                channel = Blocks.openUncached(use.file().path());
             }
             put(channel, frame.encode(salt));
             for (Change change : changes) {

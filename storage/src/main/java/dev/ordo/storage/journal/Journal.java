@@ -19,7 +19,7 @@ public final class Journal implements AutoCloseable {
         void checkpointNeeded(long replica);
 
         /** One shared write and its fsync are done. */
-        void written(int bytes, long nanos);
+        void written(int bytes, int changes, long nanos);
 
         /** Called once. Every write fails from now on, so the broker must stop. */
         void failed(Throwable cause);

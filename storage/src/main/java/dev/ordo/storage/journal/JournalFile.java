@@ -1,10 +1,8 @@
 package dev.ordo.storage.journal;
 
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import dev.ordo.storage.file.Blocks;
 import dev.ordo.storage.file.Disk;
 import dev.ordo.storage.file.Room;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
@@ -18,17 +16,10 @@ import java.nio.file.Path;
 record JournalFile(Path path, long number, int preparedBytes) {
     static final String SUFFIX = ".journal";
 
-    private static final ByteBuffer ZEROS = alignedBuffer(512 << 10);
+    private static final ByteBuffer ZEROS = Blocks.buffer(512 << 10);
 
     static JournalFile in(Path directory, long number, int preparedBytes) {
         return new JournalFile(directory.resolve(number + SUFFIX), number, preparedBytes);
-    }
-
-    /** A buffer that direct I/O accepts. */
-    static ByteBuffer alignedBuffer(int bytes) {
-        return ByteBuffer.allocateDirect(bytes + Frame.BLOCK)
-                .alignedSlice(Frame.BLOCK)
-                .slice(0, bytes);
     }
 
     /** Creates the file and writes every block, so that no later fsync has to wait for the file system's own journal. */
@@ -40,7 +31,7 @@ record JournalFile(Path path, long number, int preparedBytes) {
     /** Zeroes whole blocks, durably. */
     void zero(int from, int to, Room.Claim claim) {
         Disk.run(path, () -> {
-            try (AsynchronousFileChannel channel = openForWriting()) {
+            try (AsynchronousFileChannel channel = Blocks.openUncached(path)) {
                 for (int at = from; at < to; at += ZEROS.capacity()) {
                     int position = at;
                     int bytes = Math.min(ZEROS.capacity(), to - at);
@@ -49,14 +40,6 @@ record JournalFile(Path path, long number, int preparedBytes) {
                 Disk.force(path, channel);
             }
         });
-    }
-
-    AsynchronousFileChannel openForWriting() throws IOException {
-        try {
-            return Disk.open(path, WRITE, Disk.DIRECT);
-        } catch (IOException | UnsupportedOperationException noDirectIo) {
-            return Disk.open(path, WRITE);
-        }
     }
 
     /** The bytes of its whole blocks on disk, or 0 if the file is missing. */

@@ -141,6 +141,13 @@ final class SegmentFiles {
         if (Files.notExists(queue.path())) {
             return false;
         }
+        // Every append touches Chronicle's header, at the start of the file, and the page at the end.
+        int from = Math.max(SparseIndex.SPAN_BYTES, detachedPosition);
+        int to = Math.max(from, position & -SegmentWriter.HUGE_PAGE);
+        if (open != null && from < to) {
+            open.detach(from, to); // Or resident memory would grow with every open segment.
+            detachedPosition = to;
+        }
         Disk.force(queue.path());
 
         if (forcedPosition == 0 || newlySealed) {
@@ -151,33 +158,14 @@ final class SegmentFiles {
         }
         forcedPosition = Math.max(forcedPosition, position);
         forcedSealed = open == null;
-        letGoOfForced(open, evict);
+        // Nobody will read these pages, and the next appends get them while they are warm. On a virtual machine,
+        // filling memory that has long been free costs several times as much.
+        if (evict && open == null) {
+            Linux.evict(queue.path(), 0, Integer.MAX_VALUE);
+        } else if (evict && from < to) {
+            Linux.evict(queue.path(), from, to);
+        }
         return true;
-    }
-
-    /**
-     * Unmaps what is forced, or the kernel could not drop it and resident memory would grow with every open segment.
-     *
-     * @param evict also gives the kernel back those pages, which nobody will read, so that the next appends get them while
-     *     they are warm. On a virtual machine, filling memory that has long been free costs several times as much
-     */
-    private void letGoOfForced(@Nullable SegmentWriter open, boolean evict) {
-        if (open == null) {
-            if (evict) {
-                Linux.evict(queue.path(), 0, Integer.MAX_VALUE);
-            }
-            return;
-        }
-        // Every append touches Chronicle's header, at the start of the file, and the page at the end.
-        int from = Math.max(SparseIndex.SPAN_BYTES, detachedPosition);
-        int to = forcedPosition & -SegmentWriter.HUGE_PAGE;
-        if (from < to) {
-            open.detach(from, to);
-            if (evict) {
-                Linux.evict(queue.path(), from, to);
-            }
-            detachedPosition = to;
-        }
     }
 
     @Nullable

@@ -2,8 +2,11 @@ package dev.ordo.storage.log;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.ordo.storage.file.Blocks;
 import dev.ordo.storage.file.Disk;
 import dev.ordo.storage.file.Linux;
+import dev.ordo.storage.file.Room;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,8 +57,14 @@ final class SegmentWriter {
     private static final int INDEX_COUNT = 256;
     private static final int INDEX_SPACING = 1024;
 
-    /** A segment is busy if it takes a huge page in less than this. */
-    private static final long BUSY_NANOS = MILLISECONDS.toNanos(250);
+    /** From this size on, one system call costs less than a fault for each page of the mapping. */
+    private static final int UNMAPPED_BYTES = 32 << 10;
+
+    /** From this size on, waiting for the disk costs less than filling the page cache and emptying it again. */
+    private static final int UNCACHED_BYTES = 128 << 10;
+
+    /** Written ahead, so that Chronicle's first stores find their pages and bring in no others. */
+    private static final byte[] FIRST_PAGES = new byte[2 * Blocks.BYTES];
 
     private final Path file;
     private final long blockBytes;
@@ -69,12 +78,11 @@ final class SegmentWriter {
 
     private int end = ExcerptFormat.MAX_OVERHEAD;
     private long allocated = FIRST_ALLOCATION;
-    private long allocatedAtNanos = System.nanoTime();
-    private boolean busy;
     private long lookedAtNanos = System.nanoTime();
     private boolean empty = true;
-    /** Random, because the shards of an evenly loaded topic fill their pages all at the same moment. */
-    private final int writeBehindLag = ThreadLocalRandom.current().nextInt(HUGE_PAGE);
+    /** Starts at random, because the shards of an evenly loaded topic fill their pages all at the same moment. */
+    private int cachedSinceSent = -ThreadLocalRandom.current().nextInt(HUGE_PAGE);
+
     /** Not from the start: every append touches Chronicle's header there. */
     private int sentToDisk = FIRST_ALLOCATION;
 
@@ -99,6 +107,7 @@ final class SegmentWriter {
                 first.rollbackOnClose(); // It was opened only to make Chronicle create and map the file.
                 address = first.wire().bytes().addressForWrite(0);
             }
+            Linux.avoidReadAhead(address, blockBytes);
         } catch (RuntimeException e) {
             queue.close();
             throw e;
@@ -106,7 +115,7 @@ final class SegmentWriter {
     }
 
     private static void createAllocated(Path path, int bytes) {
-        Disk.create(path, () -> Files.createFile(path));
+        Disk.create(path, () -> Files.write(path, FIRST_PAGES));
         Linux.allocate(path, 0, bytes);
     }
 
@@ -132,7 +141,8 @@ final class SegmentWriter {
         try {
             return write(excerpt);
         } catch (RuntimeException | InternalError | AssertionError e) {
-            if (empty) {
+            // A write that the disk has failed must stop the broker.
+            if (empty || (e instanceof UncheckedIOException && Files.exists(file))) {
                 throw e;
             }
             LOG.warn("Going on in a new segment, because {} cannot be appended to: {}", file, e.toString());
@@ -143,7 +153,6 @@ final class SegmentWriter {
     @SuppressWarnings("ByteBufferBackingArray")
     private int write(Excerpt excerpt) {
         writeBehind();
-        ByteBuffer payload = excerpt.payload();
         try (DocumentContext document = appender.writingDocument()) {
             try {
                 Bytes<?> bytes = document.wire().bytes();
@@ -154,7 +163,7 @@ final class SegmentWriter {
                 }
                 ExcerptFormat.writeHeader(excerpt, start, header, crc);
                 bytes.write(header.array(), 0, ExcerptFormat.HEADER_BYTES);
-                bytes.write(payload.array(), payload.arrayOffset() + payload.position(), payload.remaining());
+                writePayload(excerpt.payload(), bytes);
                 end = ExcerptFormat.aligned((int) bytes.writePosition());
                 empty = false;
                 return start;
@@ -163,6 +172,25 @@ final class SegmentWriter {
                 throw e;
             }
         }
+    }
+
+    /** The whole blocks of a large payload go around the mapping, into the gap that Chronicle is told to leave. */
+    @SuppressWarnings("ByteBufferBackingArray")
+    private void writePayload(ByteBuffer payload, Bytes<?> document) {
+        int length = payload.remaining();
+        int head = length < UNMAPPED_BYTES ? length : (int) -document.writePosition() & (Blocks.BYTES - 1);
+        int middle = (length - head) & -Blocks.BYTES;
+        boolean cached = middle < UNCACHED_BYTES;
+        int from = payload.arrayOffset() + payload.position();
+        document.write(payload.array(), from, head);
+        if (middle > 0) {
+            ByteBuffer blocks = payload.slice(payload.position() + head, middle);
+            long position = document.writePosition();
+            Room.take(file, Room.Claim.RECORDS, middle, () -> Blocks.write(file, position, blocks, cached));
+            document.writeSkip(middle);
+        }
+        document.write(payload.array(), from + head + middle, length - head - middle);
+        cachedSinceSent += cached ? length : Blocks.BYTES;
     }
 
     /** The byte after the last excerpt. */
@@ -175,10 +203,12 @@ final class SegmentWriter {
      * the journal would queue behind them.
      */
     private void writeBehind() {
-        int full = (end - writeBehindLag) & -HUGE_PAGE;
-        if (full > sentToDisk) {
+        int full = end & -Blocks.BYTES;
+        if (cachedSinceSent >= HUGE_PAGE && full > sentToDisk) {
+            detach(sentToDisk, full);
             Linux.startWriting(file, sentToDisk, full);
             sentToDisk = full;
+            cachedSinceSent = 0;
         }
     }
 
@@ -191,18 +221,12 @@ final class SegmentWriter {
                 position <= HUGE_PAGE ? Long.highestOneBit(position - 1) << 1 : (position + HUGE_PAGE - 1) & -HUGE_PAGE;
         Linux.allocate(file, allocated, boundary);
         allocated = boundary;
-
-        // Huge pages are the cheapest to fill, but a force writes a page whole: a quiet shard is better off without.
-        long now = System.nanoTime();
-        boolean busyNow = boundary > HUGE_PAGE && now - allocatedAtNanos < BUSY_NANOS;
-        if (busyNow != busy) {
-            Linux.useHugePages(address + HUGE_PAGE, blockBytes - HUGE_PAGE, busyNow);
-        }
-        busy = busyNow;
-        allocatedAtNanos = now;
     }
 
-    /** Takes a range out of the mapping, so that the kernel can free its pages. */
+    /**
+     * Takes a range out of the mapping, so that the kernel can free its pages. Do it before they are written: the kernel
+     * would else write-protect them one by one, and interrupt the other cores for each.
+     */
     synchronized void detach(int from, int to) {
         if (address != 0) {
             Linux.detach(address + from, to - from);

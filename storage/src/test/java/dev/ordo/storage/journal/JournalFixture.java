@@ -70,7 +70,7 @@ abstract class JournalFixture implements Journal.Listener {
     }
 
     @Override
-    public void written(int bytes, long nanos) {}
+    public void written(int bytes, int changes, long nanos) {}
 
     @Override
     public void failed(Throwable cause) {

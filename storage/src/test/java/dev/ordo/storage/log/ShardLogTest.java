@@ -141,7 +141,7 @@ class ShardLogTest extends ShardLogFixture {
         assertThat(segments()).hasSize(1);
     }
 
-    private static List<Excerpt> tail(Path segment) {
+    static List<Excerpt> tail(Path segment) {
         List<Excerpt> excerpts = new ArrayList<>();
         try (ChronicleQueue queue = ChronicleQueue.singleBuilder(segment).build()) {
             ExcerptTailer tailer = queue.createTailer();
