@@ -83,7 +83,8 @@ final class Inbound implements Handler {
             done.run(new Status(RaftError.EHOSTDOWN, "The leader's broker is not fully connected"));
             return;
         }
-        Function<NodeImpl, @Nullable Message> handler = node -> node.handleAppendEntriesRequest(request, done);
+        Function<NodeImpl, @Nullable Message> handler =
+                node -> node.handleAppendEntriesRequest(group.rationed(request), done);
         // Within a term, a follower only queues the entries for its disk thread. A new term takes an fsync.
         if (request.getTerm() == group.term()
                 && group.node().getNodeState() == State.STATE_FOLLOWER

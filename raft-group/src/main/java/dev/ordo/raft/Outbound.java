@@ -1,6 +1,10 @@
 package dev.ordo.raft;
 
+import static java.util.Objects.requireNonNull;
+
 import com.alipay.sofa.jraft.ReplicatorGroup;
+import com.alipay.sofa.jraft.Status;
+import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.error.RemotingException;
 import com.alipay.sofa.jraft.option.RpcOptions;
 import com.alipay.sofa.jraft.rpc.InvokeCallback;
@@ -9,6 +13,7 @@ import com.alipay.sofa.jraft.rpc.RpcClient;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.InstallSnapshotRequest;
+import com.alipay.sofa.jraft.rpc.RpcResponseClosureAdapter;
 import com.alipay.sofa.jraft.util.Endpoint;
 import com.google.protobuf.Message;
 import dev.ordo.raft.peer.CallFailedException;
@@ -120,6 +125,9 @@ final class Outbound implements RpcClient {
                 Message response = RaftMessages.decode(body);
                 if (response instanceof AppendEntriesResponse r && r.getSuccess() && node.isAtHand(nextIndex)) {
                     callback.complete(response, null);
+                    if (bytes >= CommitNews.ENOUGH_BYTES && nextIndex > node.lastIndex()) {
+                        tellCommit(requireNonNull(append).getPeerId());
+                    }
                 } else {
                     // JRaft may now change its term, or read old entries for this follower: both wait for the disk.
                     Workers.POOL.execute(() -> callback.complete(response, null));
@@ -134,6 +142,17 @@ final class Outbound implements RpcClient {
         };
         long timeout = Math.max(timeoutMillis, MIN_TIMEOUT_MILLIS);
         node.network.call(broker, service, RaftMessages.encode((Message) request), timeout, outcome);
+    }
+
+    /**
+     * A follower keeps an entry on its heap until it hears of the commit, which JRaft leaves to the next message. Across
+     * hundreds of groups that would be a second's worth of all records.
+     */
+    private void tellCommit(String follower) {
+        replicators.sendHeartbeat(PeerId.parsePeer(follower), new RpcResponseClosureAdapter<>() {
+            @Override
+            public void run(Status ignored) {}
+        });
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.ordo.raft;
 
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.Task;
+import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import dev.ordo.raft.Conditions.Condition;
 import dev.ordo.storage.journal.GroupLog;
 import dev.ordo.storage.log.OffsetRange;
@@ -35,6 +36,7 @@ public final class RaftGroup<R> {
     private final LineupChanges changes;
     private final ReadBarrier barrier;
     private final InOrder inOrder = new InOrder();
+    private final CommitNews commitNews = new CommitNews();
     private final Queue<CompletableFuture<R>> proposals = new ConcurrentLinkedQueue<>();
     private volatile Aim aim;
     private volatile List<OffsetRange> lostRanges = List.of();
@@ -252,6 +254,11 @@ public final class RaftGroup<R> {
     /** For the peers' requests that may block. */
     InOrder inOrder() {
         return inOrder;
+    }
+
+    /** A leader's request, as this follower's node should get it. */
+    AppendEntriesRequest rationed(AppendEntriesRequest request) {
+        return spec.pace() == GroupSpec.Pace.CALM ? commitNews.rationed(request) : request;
     }
 
     void sawLeader(@Nullable ReplicaId replica) {

@@ -65,8 +65,10 @@ final class Wire extends ByteToMessageDecoder {
         // Netty's default allocator gets and zeroes fresh memory for most buffers of this size.
         channel.config()
                 .setAllocator(PooledByteBufAllocator.DEFAULT)
-                .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2 << 10, 16 << 10, 2 << 20))
+                .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2 << 10, 16 << 10, 256 << 10))
                 .setWriteBufferWaterMark(new WriteBufferWaterMark(1 << 20, 2 << 20));
+        // Or a busy link's buffer would outgrow the pool, and come from fresh memory each time.
+        setDiscardAfterReads(1);
     }
 
     /** Starts reading. Call it on the connection's event loop. */
