@@ -56,7 +56,7 @@ public final class CompareCommand implements Callable<Integer> {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "Where comparison.json and comparison.md go. Default: ops/target.")
+            description = "Where comparison.json, .md and .svg go. Default: ops/target.")
     Path out = Path.of(System.getProperty("ordo.lib", "lib")).resolveSibling("");
 
     @Option(
@@ -91,8 +91,9 @@ public final class CompareCommand implements Callable<Integer> {
 
         Path json = Files.writeString(out.resolve("comparison.json"), report.json());
         Path markdown = Files.writeString(out.resolve("comparison.md"), report.markdown());
+        Path chart = Files.writeString(out.resolve("comparison.svg"), report.svg());
         terminal.print(report.text());
-        terminal.say("Wrote %s and %s".formatted(json, markdown));
+        terminal.say("Wrote %s, %s and %s".formatted(json, markdown, chart));
         return report.failures().isEmpty() ? 0 : Failure.FAILED;
     }
 

@@ -10,6 +10,7 @@ final class BenchTopic implements AutoCloseable {
     private final Workload workload;
     private final String name;
     private final CheckedReader reader;
+    private final double creationMillis;
     private long records;
 
     BenchTopic(Service service, Workload workload, Duration readerPatience) throws InterruptedException {
@@ -17,7 +18,9 @@ final class BenchTopic implements AutoCloseable {
         this.workload = workload;
         // Never the name of a topic that somebody keeps in the same cluster, since this one is deleted.
         name = "bench-" + workload.family() + "-" + UUID.randomUUID();
+        long start = System.nanoTime();
         service.createTopic(name, workload);
+        creationMillis = (System.nanoTime() - start) / 1e6;
         reader = new CheckedReader(service, name, workload, readerPatience);
     }
 
@@ -27,6 +30,10 @@ final class BenchTopic implements AutoCloseable {
 
     Workload workload() {
         return workload;
+    }
+
+    double creationMillis() {
+        return creationMillis;
     }
 
     CheckedReader reader() {

@@ -1,6 +1,7 @@
 package dev.ordo.ops.bench;
 
 import dev.ordo.ops.bench.Result.Trial;
+import dev.ordo.ops.bench.Workload.Chore;
 import dev.ordo.ops.bench.Workload.Variant;
 import dev.ordo.ops.terminal.Signals;
 import dev.ordo.protocol.Units;
@@ -61,6 +62,12 @@ final class Benchmark {
             return repeat(
                     workload, Map.of(), new ColdStart(service.own(), ownScratch(), workload, READER_PATIENCE)::run);
         }
+        if (workload.variant() instanceof Variant.Kept kept && service instanceof OrdoService ordo) {
+            return measureKept(workload, kept.bytes(), ordo);
+        }
+        if (workload.variant() instanceof Variant.Beside beside && service instanceof OrdoService ordo) {
+            return measureBeside(workload, beside.chore(), ordo);
+        }
         return measureLoad(workload);
     }
 
@@ -79,6 +86,28 @@ final class Benchmark {
                 scratch.settle(0);
             }
             return repeat(workload, settings, duration -> work.run(load.topic()));
+        }
+    }
+
+    private Result measureKept(Workload workload, long bytes, OrdoService ordo)
+            throws IOException, InterruptedException {
+        try (Stage stage = new Stage(workload)) {
+            Load load = stage.load(Map.of());
+            load.fill(bytes);
+            load.topic().reader().close();
+            ownScratch().settle(0);
+            return repeat(workload, Map.of(), slice -> new Upkeep(ordo, load.topic()).run(schedule.measure()));
+        }
+    }
+
+    private Result measureBeside(Workload workload, Chore chore, OrdoService ordo)
+            throws IOException, InterruptedException {
+        Chores chores = new Chores(ordo, ownScratch(), schedule.backlogBytes(), READER_PATIENCE);
+        try (Stage writers = new Stage(workload);
+                Stage backlog = new Stage(Chores.backlogFor(chore))) {
+            writers.load(Map.of()).run(schedule.measure());
+            return repeat(
+                    workload, Map.of(), slice -> chores.run(chore, backlog.load(Map.of()), writers.load(Map.of())));
         }
     }
 

@@ -17,7 +17,7 @@ record Chart(String xTitle, String yTitle, Map<String, List<Point>> curves) {
     private static final int RIGHT = 620;
     private static final int TOP = 20;
     private static final int BOTTOM = 380;
-    private static final List<String> COLOURS = List.of("#0072b2", "#009e73", "#d55e00", "#7b3294");
+    static final List<String> COLOURS = List.of("#0072b2", "#009e73", "#d55e00", "#7b3294");
 
     /** Maps the logarithms from low to high to the pixels from start to end. */
     private record Axis(double low, double high, int start, int end) {

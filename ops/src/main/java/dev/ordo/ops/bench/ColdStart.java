@@ -7,7 +7,7 @@ import java.util.Map;
 /** A run in which a new cluster is launched in an empty directory, makes a topic, takes one record, and then idles. */
 record ColdStart(Service.Brokers like, Scratch parent, Workload workload, Duration readerPatience) {
     Run run(Duration idle) throws IOException, InterruptedException {
-        Payloads payloads = new Payloads(workload.valueBytes());
+        Payloads payloads = new Payloads(workload);
         long start = System.nanoTime();
         try (Scratch scratch = new Scratch(parent.directory(), warning -> {});
                 Service service = like.startAnother(scratch);

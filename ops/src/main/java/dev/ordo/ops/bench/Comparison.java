@@ -31,6 +31,11 @@ public final class Comparison {
 
     public Report run(List<Contender> contenders) throws IOException, InterruptedException {
         Report report = new Report(schedule);
+        try (Scratch scratch = new Scratch(data, warning -> {})) {
+            report.describe(Machine.measure(scratch.directory(), schedule.backlogBytes() / 2));
+        } catch (IOException e) {
+            progress.accept("cannot measure this machine's limits, which takes direct I/O: " + e.getMessage());
+        }
         for (Contender contender : contenders) {
             Consumer<String> say = line -> tell(contender, line);
             say.accept("starting %d brokers".formatted(Contender.BROKERS));

@@ -59,6 +59,15 @@ final class HttpBrokers implements AutoCloseable {
         return urls.size();
     }
 
+    /** A caller whose requests go to the broker at that URL. */
+    int indexOf(String url) {
+        int index = urls.indexOf(BrokerUrl.parseAll(url).get(0));
+        if (index < 0) {
+            throw Failure.usage("this workload needs the broker at " + url + ": name it in --url");
+        }
+        return index;
+    }
+
     /** Runs a task on the event loop. Requests are made there, so that no answer starts before it has a handler. */
     void execute(Runnable task) {
         loop.runOnContext(ignored -> task.run());

@@ -1,6 +1,5 @@
 package dev.ordo.ops.bench;
 
-import dev.ordo.ops.bench.Workload.Variant;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Terminal;
 import io.vertx.core.buffer.Buffer;
@@ -13,7 +12,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Posts records as JSON, each request on whichever connection is free. */
@@ -30,12 +28,12 @@ final class HttpWriter implements Service.Writer {
     private List<Consumer<@Nullable Throwable>> callbacks = new ArrayList<>();
     private int records;
 
-    HttpWriter(HttpBrokers http, String topic, Variant.OverHttp shape) {
+    /** Each connection is the number of a caller of {@link HttpBrokers}, which decides its broker. */
+    HttpWriter(HttpBrokers http, String topic, int recordsPerRequest, List<Integer> connections) {
         this.http = http;
+        this.recordsPerRequest = recordsPerRequest;
         path = HttpBrokers.records(topic);
-        recordsPerRequest = shape.recordsPerRequest();
-        freeConnections = new LinkedBlockingQueue<>(
-                IntStream.range(0, shape.connections()).boxed().toList());
+        freeConnections = new LinkedBlockingQueue<>(connections);
     }
 
     @Override

@@ -28,10 +28,16 @@ final class Load implements AutoCloseable {
     /** In bulk, sending pauses while the reader is this far behind. It exceeds any producer's buffer. */
     private static final long MAX_UNREAD_BYTES = 384L << 20;
 
+    private static final int USUAL_VALUE_BYTES = 16 << 10;
+
     private final BenchTopic topic;
     private final Service service;
     private final List<Service.Writer> writers;
     private final Payloads payloads;
+
+    /** Counts of records are divided by this, or those of megabytes would make each step take seconds. */
+    private final int largeBy;
+
     private final Recorder ackLatencies = new Recorder(3);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -44,7 +50,8 @@ final class Load implements AutoCloseable {
     Load(Service service, BenchTopic topic, Map<String, String> producerSettings) {
         this.topic = topic;
         this.service = service;
-        payloads = new Payloads(topic.workload().valueBytes());
+        payloads = new Payloads(topic.workload());
+        largeBy = Math.max(1, topic.workload().valueBytes() / USUAL_VALUE_BYTES);
         sequence = topic.records();
         writers = Stream.generate(() -> service.writer(topic.name(), topic.workload(), producerSettings))
                 .limit(topic.workload().producers())
@@ -57,7 +64,7 @@ final class Load implements AutoCloseable {
 
     /** Reaches every shard, so that no run pays for connecting, finding leaders or opening a shard's first file. */
     void prime() throws InterruptedException {
-        for (int i = 0; i < topic.workload().shards() * 32 * writers.size(); i++) {
+        for (int i = 0; i < topic.workload().shards() * Math.max(2, 32 / largeBy) * writers.size(); i++) {
             sendUntimed();
         }
         drain();
@@ -136,7 +143,7 @@ final class Load implements AutoCloseable {
         long maxUnread = MAX_UNREAD_BYTES / topic.workload().valueBytes();
         do {
             sendTimed(System.nanoTime());
-            for (int i = 1; i < BULK_SAMPLE; i++) {
+            for (int i = 1; i < BULK_SAMPLE / largeBy; i++) {
                 sendUntimed();
             }
             topic.reader().await(sequence - maxUnread);

@@ -34,11 +34,13 @@ final class Meter {
     private final List<Counters> countersBefore;
     private final List<Usage> brokersBefore;
     private final List<Usage> driverBefore;
+    private final int recordBytes;
     private final long start;
 
     /** Brokers are asked for their counters only if the workload needs them, and outside the time that is measured. */
     Meter(Service service, Workload workload) {
         brokers = service.brokers();
+        recordBytes = Payloads.KEY_BYTES + workload.valueBytes();
         counters = Collections.disjoint(workload.headlines(), Metric.COUNTED) ? List::of : service::counters;
         countersBefore = counters.get();
         brokersBefore = Usage.of(brokers);
@@ -56,6 +58,7 @@ final class Meter {
         Map<Metric, Double> figures = new EnumMap<>(Metric.class);
         figures.put(Metric.ELAPSED_MS, seconds * 1e3);
         figures.put(Metric.RECORDS_PER_SECOND, records / seconds);
+        figures.put(Metric.MB_PER_SECOND, records * recordBytes / 1e6 / seconds);
         figures.put(Metric.BROKER_CPU_US_PER_RECORD, used.total(Usage::cpuMicros) / records);
         figures.put(Metric.CLIENT_CPU_US_PER_RECORD, driver.total(Usage::cpuMicros) / records);
         figures.put(Metric.RESIDENT_MIB_PER_BROKER, Usage.meanResidentMib(used.after()));

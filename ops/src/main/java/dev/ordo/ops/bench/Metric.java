@@ -33,7 +33,12 @@ public enum Metric {
     COPY_MB_PER_SECOND("copy MB/s"),
     BUFFERED_DISK_MB_PER_SECOND("disk MB/s, buffered"),
     DIRECT_DISK_MB_PER_SECOND("disk MB/s, direct"),
-    FIRST_ACK_MS("ms to first ack");
+    FIRST_ACK_MS("ms to first ack"),
+    MB_PER_SECOND("MB/s"),
+    CREATE_MS("ms to create"),
+    IDLE_CPU_PERCENT("idle CPU %/broker"),
+    SEEK_MS("seek p50 ms"),
+    RESTART_MS("ms to restart");
 
     /** Those that come from the brokers' own {@link Counters}. */
     static final List<Metric> COUNTED = List.copyOf(EnumSet.range(BUSIEST_NETWORK_BYTES_PER_RECORD, PEER_MESSAGES));
@@ -57,7 +62,9 @@ public enum Metric {
 
     /** How many times better {@code ours} is: above 1 is a win, whether more or less of this metric is wanted. */
     double advantage(double ours, double theirs) {
-        return this == RECORDS_PER_SECOND || this == COPY_MB_PER_SECOND ? ours / theirs : theirs / ours;
+        return this == RECORDS_PER_SECOND || this == MB_PER_SECOND || this == COPY_MB_PER_SECOND
+                ? ours / theirs
+                : theirs / ours;
     }
 
     /** Three significant digits, which is more than any run can be trusted for. */

@@ -7,11 +7,13 @@ import dev.ordo.client.From;
 import dev.ordo.client.Ordo;
 import dev.ordo.client.Page;
 import dev.ordo.client.Producer;
+import dev.ordo.client.ProducerOptions;
 import dev.ordo.client.Reader;
 import dev.ordo.ops.bench.Workload.Variant;
 import dev.ordo.ops.terminal.Failure;
 import dev.ordo.ops.terminal.Signals;
 import dev.ordo.ops.terminal.Terminal;
+import dev.ordo.protocol.Compression;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Ordo through its SDK or its HTTP API, with default settings but for a longer deadline. */
@@ -93,12 +96,31 @@ final class OrdoService implements Service {
     @Override
     public Writer writer(String topic, Workload workload, Map<String, String> settings) {
         if (workload.variant() instanceof Variant.OverHttp shape) {
-            return new HttpWriter(http, topic, shape);
+            return new HttpWriter(
+                    http,
+                    topic,
+                    shape.recordsPerRequest(),
+                    IntStream.range(0, shape.connections()).boxed().toList());
         }
         if (workload.variant() instanceof Variant.FanOut) {
-            return new HttpWriter(http, topic, new Variant.OverHttp(1, 1));
+            return new HttpWriter(http, topic, 1, List.of(0));
         }
-        return new OrdoWriter(ordo.topic(topic).producer());
+        if (workload.variant() instanceof Variant.Hop hop) {
+            return new HttpWriter(http, topic, 1, List.of(brokerFor(topic, hop)));
+        }
+        Compression compression =
+                workload.variant() instanceof Variant.Text text ? text.compression() : Compression.NONE;
+        return new OrdoWriter(
+                ordo.topic(topic).producer(ProducerOptions.defaults().withCompression(compression)));
+    }
+
+    private int brokerFor(String topic, Variant.Hop hop) {
+        Integer leader = ordo.topic(topic).describe().placement().get(0).leader();
+        return ordo.clusterStatus().brokers().stream()
+                .filter(broker -> Objects.equals(broker.id(), leader) == hop.toLeader())
+                .findFirst()
+                .map(broker -> http.indexOf(broker.url()))
+                .orElseThrow(() -> new Failure("this workload needs a leader, and a broker that does not lead"));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.ordo.ops.bench;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.ordo.ops.bench.Workload.Variant;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -8,7 +11,7 @@ import java.util.SplittableRandom;
 
 /**
  * Keys and values, made ahead of time so that a record costs the driver two stores. A value is random bytes, the first
- * sixteen of which are overwritten with its sequence number and the time when it was due.
+ * sixteen of which are overwritten with its sequence number and, if there is room, the time when it was due.
  */
 final class Payloads {
     /** Enough to load 300 shards about evenly. Record {@code n} has key {@code n % KEYS}. */
@@ -25,10 +28,17 @@ final class Payloads {
     private final byte[][] keys;
     private final byte[][] values;
 
-    Payloads(int valueBytes) {
+    Payloads(Workload workload) {
         SplittableRandom random = new SplittableRandom(1);
+        int valueBytes = workload.valueBytes();
         keys = randomArrays(KEYS, KEY_BYTES, random);
-        values = randomArrays(Integer.highestOneBit(POOL_BYTES / valueBytes), valueBytes, random);
+        values = randomArrays(Integer.highestOneBit(Math.max(1, POOL_BYTES / valueBytes)), valueBytes, random);
+        if (workload.variant() instanceof Variant.Skewed) {
+            byte[][] few = keys.clone();
+            Arrays.setAll(keys, index -> few[Integer.numberOfTrailingZeros(index)]);
+        } else if (workload.variant() instanceof Variant.Text) {
+            Arrays.setAll(values, index -> orders(valueBytes, random));
+        }
     }
 
     static int keyIndex(long sequence) {
@@ -47,7 +57,9 @@ final class Payloads {
     byte[] value(long sequence, long dueNanos) {
         byte[] value = values[(int) (sequence & (values.length - 1))];
         LONGS.set(value, 0, sequence);
-        LONGS.set(value, Long.BYTES, dueNanos);
+        if (value.length >= 2 * Long.BYTES) {
+            LONGS.set(value, Long.BYTES, dueNanos);
+        }
         return value;
     }
 
@@ -56,7 +68,16 @@ final class Payloads {
     }
 
     static long dueNanos(byte[] value) {
-        return (long) LONGS.get(value, Long.BYTES);
+        return value.length >= 2 * Long.BYTES ? (long) LONGS.get(value, Long.BYTES) : UNTIMED;
+    }
+
+    private static byte[] orders(int length, SplittableRandom random) {
+        StringBuilder json = new StringBuilder();
+        while (json.length() < length) {
+            json.append("{\"order\":%d,\"customer\":\"c-%d\",\"state\":\"placed\",\"currency\":\"EUR\",\"cents\":%d}"
+                    .formatted(random.nextInt(1_000_000), random.nextInt(1_000), random.nextInt(10_000)));
+        }
+        return Arrays.copyOf(json.toString().getBytes(US_ASCII), length);
     }
 
     private static byte[][] randomArrays(int count, int length, SplittableRandom random) {

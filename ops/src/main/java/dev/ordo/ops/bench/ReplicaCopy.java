@@ -12,6 +12,16 @@ import java.util.Map;
 /** A run in which a topic of one replica gets a second, unthrottled, and the same disk then writes as many bytes alone. */
 record ReplicaCopy(OrdoService service, Scratch scratch) {
     Run run(BenchTopic backlog) throws IOException, InterruptedException {
+        double speed = copy(backlog);
+        dropCopy(backlog);
+        return new Run(Map.of(
+                Metric.COPY_MB_PER_SECOND, speed,
+                Metric.BUFFERED_DISK_MB_PER_SECOND, Machine.writeSpeed(scratch.directory(), backlog.bytes(), false),
+                Metric.DIRECT_DISK_MB_PER_SECOND, Machine.writeSpeed(scratch.directory(), backlog.bytes(), true)));
+    }
+
+    /** Returns the MB a second. */
+    double copy(BenchTopic backlog) throws InterruptedException {
         Ordo ordo = service.client();
         Topic topic = ordo.topic(backlog.name());
         ordo.maintenance().rebalance(new RebalanceRequest("unlimited", null));
@@ -25,14 +35,14 @@ record ReplicaCopy(OrdoService service, Scratch scratch) {
         if (copied < backlog.records()) {
             throw new Failure("only %.0f of %d records were copied".formatted(copied, backlog.records()));
         }
+        return backlog.bytes() / micros;
+    }
+
+    void dropCopy(BenchTopic backlog) throws IOException, InterruptedException {
         long freeBefore = scratch.freeBytes();
-        setReplicas(topic, 1);
-        ordo.maintenance().rebalance(new RebalanceRequest("default", null));
+        setReplicas(service.client().topic(backlog.name()), 1);
+        service.client().maintenance().rebalance(new RebalanceRequest("default", null));
         scratch.settle(freeBefore + backlog.bytes() / 2);
-        return new Run(Map.of(
-                Metric.COPY_MB_PER_SECOND, backlog.bytes() / micros,
-                Metric.BUFFERED_DISK_MB_PER_SECOND, scratch.writeSpeed(backlog.bytes(), false),
-                Metric.DIRECT_DISK_MB_PER_SECOND, scratch.writeSpeed(backlog.bytes(), true)));
     }
 
     private void setReplicas(Topic topic, int replicas) throws InterruptedException {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The outcome of a {@link Comparison}, as text, Markdown and JSON. */
 public final class Report {
@@ -27,6 +28,8 @@ public final class Report {
     private final Set<Map.Entry<String, Workload>> unable = new HashSet<>();
     private final List<String> failures = new ArrayList<>();
 
+    private @Nullable Machine machine;
+
     Report(Schedule schedule) {
         describe("runs", schedule.runs() + " of " + Units.formatDuration(schedule.measure()));
         describe("cores", String.valueOf(Runtime.getRuntime().availableProcessors()));
@@ -36,6 +39,11 @@ public final class Report {
 
     public void describe(String name, String value) {
         setting.put(name, value);
+    }
+
+    void describe(Machine measured) {
+        machine = measured;
+        describe("machine", measured.toString());
     }
 
     void add(String system, Result result) {
@@ -63,6 +71,16 @@ public final class Report {
 
     public String markdown() {
         return render(Table::markdown);
+    }
+
+    /** Each workload's ratios by its first headline. */
+    public String svg() {
+        Map<String, Map<String, Spread>> rows = new LinkedHashMap<>();
+        results.forEach((workload, bySystem) -> peers().forEach(peer -> ratio(
+                        bySystem, peer, workload.headlines().get(0))
+                .ifPresent(ratio -> rows.computeIfAbsent(workload.name(), none -> new LinkedHashMap<>())
+                        .put(peer, ratio))));
+        return new RatioChart(peers(), rows).svg();
     }
 
     public String json() {
@@ -102,6 +120,10 @@ public final class Report {
                         .formatted(result.workload(), result.measuredAs()))
                 .distinct()
                 .forEach(parts::add);
+        if (machine != null) {
+            parts.add("Ordo against what the machine allows.\n");
+            parts.add(style.apply(limits(machine)));
+        }
         parts.add("Medians. CPU and disk bytes are those of all brokers together.\n");
         parts.add(style.apply(details()));
         parts.add("Warm-up, and the producer settings that won their sweep.\n");
@@ -123,6 +145,21 @@ public final class Report {
                 table.add(row.toArray());
             }
         });
+        return table;
+    }
+
+    private Table limits(Machine measured) {
+        Table table = new Table("workload", "measure", "limit", "set by", "share reached");
+        results.forEach((workload, bySystem) -> measured.limitOf(workload).ifPresent(limit -> {
+            Metric metric = workload.headlines().get(0);
+            spread(bySystem, Comparison.ORDO, metric)
+                    .ifPresent(ours -> table.add(
+                            workload,
+                            metric.heading(),
+                            Metric.format(limit.figure()),
+                            limit.cause(),
+                            Math.round(100 * metric.advantage(ours.median(), limit.figure())) + "%"));
+        }));
         return table;
     }
 

@@ -1,28 +1,19 @@
 package dev.ordo.ops.bench;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
-import com.sun.nio.file.ExtendedOpenOption;
 import dev.ordo.ops.terminal.Failure;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A new directory for one cluster's files, removed with all that is in it. */
 public final class Scratch implements AutoCloseable {
     private static final Duration SETTLE_PATIENCE = Duration.ofSeconds(10);
-    private static final int BLOCK_BYTES = 1 << 20;
 
     private final Path directory;
     private final FileStore disk;
@@ -63,26 +54,6 @@ public final class Scratch implements AutoCloseable {
             Thread.sleep(50);
         }
         new ProcessBuilder("sync").start().waitFor();
-    }
-
-    /** In MB a second, for one file that is written from start to end and then forced. */
-    double writeSpeed(long bytes, boolean direct) throws IOException {
-        Path file = directory.resolve("disk-speed");
-        byte[] noise = new byte[BLOCK_BYTES];
-        ThreadLocalRandom.current().nextBytes(noise);
-        ByteBuffer block = ByteBuffer.allocateDirect(2 * BLOCK_BYTES)
-                .alignedSlice(BLOCK_BYTES)
-                .put(noise)
-                .flip();
-        long start = System.nanoTime();
-        try (FileChannel channel = FileChannel.open(
-                file, CREATE_NEW, DELETE_ON_CLOSE, WRITE, direct ? ExtendedOpenOption.DIRECT : WRITE)) {
-            while (channel.position() < bytes) {
-                channel.write(block.rewind());
-            }
-            channel.force(false);
-            return channel.position() / ((System.nanoTime() - start) / 1e3);
-        }
     }
 
     /** Drops these files, and no others, from the page cache. It needs GNU dd, and leaves pages that are mapped. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.bench.Failover.Outage;
+import dev.ordo.protocol.Compression;
 import java.util.List;
 
 /**
@@ -68,6 +69,28 @@ public record Workload(
 
         /** A run starts a new cluster. */
         record Start() implements Variant {}
+
+        /** Half of all records have one key, a quarter the next, and so on. */
+        record Skewed() implements Variant {}
+
+        /** Values are JSON that compresses well. */
+        record Text(Compression compression) implements Variant {}
+
+        /** Every request is posted to one broker, which leads the log or does not. */
+        record Hop(boolean toLeader) implements Variant {}
+
+        /** A run lasts as long as some heavy work on another topic. */
+        record Beside(Chore chore) implements Variant {}
+
+        /** A topic holds this many bytes, and nothing else happens to it. */
+        record Kept(long bytes) implements Variant {}
+    }
+
+    enum Chore {
+        NOTHING,
+        REPLAY,
+        COPY,
+        TRIM
     }
 
     static Workload of(String name, int valueBytes, TopicSpec topic, Pace pace) {

@@ -10,12 +10,16 @@ import static dev.ordo.ops.bench.Metric.RECORDS_PER_SECOND;
 
 import dev.ordo.client.TopicSpec;
 import dev.ordo.ops.bench.Failover.Outage;
+import dev.ordo.ops.bench.Workload.Chore;
 import dev.ordo.ops.bench.Workload.Pace;
 import dev.ordo.ops.bench.Workload.Variant;
 import dev.ordo.ops.terminal.Failure;
+import dev.ordo.protocol.Compression;
+import dev.ordo.protocol.Limits;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -28,6 +32,11 @@ final class Workloads {
 
     static final Workload BULK_SHARDED = Workload.of("bulk-sharded", 100, sharded(12), BULK);
     static final Workload MANY_WRITERS = Workload.of("many-writers", 100, sharded(12), new Pace.Window(64));
+    static final Workload REPLAY_UNCACHED =
+            Workload.of("replay-uncached", 1024, sharded(12), BULK).with(new Variant.Replay(false, false));
+    static final Workload REPLICA_COPY = Workload.of("replica-copy", 1024, global().withReplicas(1), BULK)
+            .with(new Variant.Copy())
+            .judgedBy(Metric.COPY_MB_PER_SECOND, Metric.BUFFERED_DISK_MB_PER_SECOND, Metric.DIRECT_DISK_MB_PER_SECOND);
     static final String LINGER = "linger";
 
     /** What runs when no workload is named. */
@@ -44,7 +53,7 @@ final class Workloads {
             fanOut("one-reader", 1),
             fanOut("fan-out", 1_000),
             Workload.of("replay", 1024, sharded(12), BULK).with(new Variant.Replay(true, false)),
-            Workload.of("replay-uncached", 1024, sharded(12), BULK).with(new Variant.Replay(false, false)),
+            REPLAY_UNCACHED,
             Workload.of("group-replay", 1024, sharded(12), BULK).with(new Variant.Replay(true, true)),
             Workload.of("rebalance", 100, sharded(300), LIGHT)
                     .with(new Variant.Rebalance(100))
@@ -77,12 +86,24 @@ final class Workloads {
                             Workload.of("wide-status", 100, sharded(1_000), new Pace.Rate(100))
                                     .with(new Variant.Watched())
                                     .judgedBy(Metric.METRICS_MAX_MS, Metric.STATUS_MAX_MS),
-                            Workload.of("replica-copy", 1024, global().withReplicas(1), BULK)
-                                    .with(new Variant.Copy())
-                                    .judgedBy(
-                                            Metric.COPY_MB_PER_SECOND,
-                                            Metric.BUFFERED_DISK_MB_PER_SECOND,
-                                            Metric.DIRECT_DISK_MB_PER_SECOND)))
+                            REPLICA_COPY,
+                            outage("widest-failover", 1_000, new Variant.Fault(Outage.KILL))),
+                    Stream.of(
+                            shape("10B", 10),
+                            shape("64KiB", 64 << 10),
+                            shape("1MiB", 1 << 20),
+                            shape("4MiB", Limits.MAX_RECORD_BYTES - Payloads.KEY_BYTES),
+                            shape("skewed", 100).with(new Variant.Skewed()),
+                            shape("100-producers", 100).from(100),
+                            shape("json", 1024).with(new Variant.Text(Compression.NONE)),
+                            shape("json-lz4", 1024).with(new Variant.Text(Compression.LZ4)),
+                            shape("json-zstd", 1024).with(new Variant.Text(Compression.ZSTD)),
+                            hop("leader", true),
+                            hop("follower", false),
+                            kept("1GB", 12, 1_000_000_000L),
+                            kept("10GB", 12, 10_000_000_000L),
+                            kept("1000-shards", 1_000, 0)),
+                    Stream.of(Chore.values()).map(Workloads::beside))
             .flatMap(Function.identity())
             .toList();
 
@@ -143,6 +164,35 @@ final class Workloads {
     /** Light, so that the wait is that for a new leader, and not for a backlog to clear. */
     private static Workload outage(String name, int shards, Variant variant) {
         return Workload.of(name, 100, sharded(shards), LIGHT).with(variant).judgedBy(ACK_MAX_MS);
+    }
+
+    private static Workload shape(String member, int valueBytes) {
+        return Workload.of("shape/" + member, valueBytes, sharded(12), BULK)
+                .judgedBy(RECORDS_PER_SECOND, Metric.MB_PER_SECOND);
+    }
+
+    private static Workload hop(String member, boolean toLeader) {
+        return Workload.of("hop/" + member, 100, global(), new Pace.OneAtATime())
+                .with(new Variant.Hop(toLeader))
+                .judgedBy(ACK_P50_MS, ACK_P99_MS);
+    }
+
+    private static Workload kept(String member, int shards, long bytes) {
+        return Workload.of("kept/" + member, 1024, sharded(shards), BULK)
+                .with(new Variant.Kept(bytes))
+                .judgedBy(
+                        Metric.CREATE_MS,
+                        Metric.IDLE_CPU_PERCENT,
+                        Metric.RESIDENT_MIB_PER_BROKER,
+                        Metric.SEEK_MS,
+                        ACK_P50_MS,
+                        Metric.RESTART_MS);
+    }
+
+    private static Workload beside(Chore chore) {
+        return Workload.of("beside/" + chore.name().toLowerCase(Locale.ROOT), 1024, sharded(12), LIGHT)
+                .with(new Variant.Beside(chore))
+                .judgedBy(ACK_P50_MS, ACK_P99_MS, ACK_MAX_MS);
     }
 
     private static Workload orderBulk(String member, TopicSpec topic) {

@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.StringReader;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.w3c.dom.Element;
+import org.w3c.dom.NodeList;
+import org.xml.sax.InputSource;
 
 class ReportTest {
     private final Report report = new Report(Schedule.ofSeconds(0, 0, 0, 8, 3));
@@ -52,6 +57,39 @@ class ReportTest {
                 .toIterable()
                 .contains("workload", "records_per_second")
                 .doesNotContain("disk_bytes_per_record");
+    }
+
+    @Test
+    void theChartHasABarFromLevelToEachRatio() throws Exception {
+        report.add("ordo", result(workload("bulk-global"), Map.of(), 400));
+        report.add("peer", result(workload("bulk-global"), Map.of(), 100));
+        report.add("ordo", result(workload("one-writer"), Map.of(), 2));
+        report.add("peer", result(workload("one-writer"), Map.of(), 1));
+
+        NodeList boxes = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(report.svg())))
+                .getElementsByTagName("rect");
+
+        assertThat(List.of(1, 2))
+                .map(bar -> (Element) boxes.item(bar))
+                .map(bar -> bar.getAttribute("x") + "+" + bar.getAttribute("width"))
+                .containsExactly("400+140", "330+70");
+    }
+
+    @Test
+    void eachWorkloadIsHeldAgainstWhatBoundsIt() {
+        report.describe(new Machine(0.1, 0.05, 324, 1_032, 10_320));
+        report.add("ordo", result(workload("bulk-global"), Map.of(), 500_000));
+        report.add("ordo", result(workload("one-writer"), Map.of(), 0.8));
+        report.add("ordo", result(workload("many-writers"), Map.of(), 32_000));
+        report.add("ordo", result(workload("replay-uncached"), Map.of(), 750_000));
+
+        assertThat(report.text())
+                .containsPattern("bulk-global +records/s +1,000,000 +writing each replica once +50%")
+                .containsPattern("one-writer +ack p50 ms +0.2\\d* +an fsync and two round trips +25%")
+                .containsPattern("many-writers +records/s +320,000 +an fsync and two round trips +10%")
+                .containsPattern("replay-uncached +records/s +1,000,000 +reading the disk +75%");
     }
 
     private JsonNode json() throws IOException {
