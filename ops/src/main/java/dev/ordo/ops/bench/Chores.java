@@ -26,7 +26,7 @@ record Chores(OrdoService service, Scratch scratch, long backlogBytes, Duration 
             switch (chore) {
                 case COPY -> copy.copy(topic);
                 case TRIM -> trim(topic);
-                default -> new Replay(service, scratch, true, readerPatience).run(topic);
+                default -> replay(topic);
             }
             return Map.of();
         });
@@ -34,6 +34,13 @@ record Chores(OrdoService service, Scratch scratch, long backlogBytes, Duration 
             copy.dropCopy(topic);
         }
         return run;
+    }
+
+    /** By a client of its own, or the writers' acknowledgements would queue behind its records on one connection. */
+    private void replay(BenchTopic backlog) throws IOException, InterruptedException {
+        try (Service other = service.anotherClient()) {
+            new Replay(other, scratch, true, readerPatience).run(backlog);
+        }
     }
 
     /** Retention deletes by the same steps. */

@@ -46,6 +46,10 @@ final class OrdoService implements Service {
         return ordo;
     }
 
+    OrdoService anotherClient() {
+        return new OrdoService(urls, access, null);
+    }
+
     Monitor monitor() {
         return new Monitor(http);
     }
@@ -126,7 +130,10 @@ final class OrdoService implements Service {
     @Override
     public Follower follower(String topic, Workload workload) {
         if (workload.variant() instanceof Variant.OverHttp) {
-            return new PagingFollower(http, topic, workload);
+            return new PagingFollower(http, 0, topic, workload);
+        }
+        if (workload.variant() instanceof Variant.Hop) {
+            return new PagingFollower(http, brokerFor(topic, new Variant.Hop(true)), topic, workload);
         }
         if (workload.variant() instanceof Variant.FanOut fanOut) {
             return new EventFollowers(new HttpBrokers(urls, access), topic, workload, fanOut.readers());

@@ -12,12 +12,14 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** Reads a whole topic from one broker, in JSON pages, by long polls. */
 final class PagingFollower implements Service.Follower {
     private final HttpBrokers http;
+    private final int broker;
     private final String path;
     private final JsonRecords json;
     private final BlockingQueue<AsyncResult<Buffer>> answers = new LinkedBlockingQueue<>();
     private String position = "from=earliest";
 
-    PagingFollower(HttpBrokers http, String topic, Workload workload) {
+    PagingFollower(HttpBrokers http, int broker, String topic, Workload workload) {
+        this.broker = broker;
         this.http = http;
         path = HttpBrokers.records(topic) + "?limit=100000&max_bytes=8MiB";
         json = new JsonRecords(workload.valueBytes());
@@ -26,7 +28,7 @@ final class PagingFollower implements Service.Follower {
     @Override
     public void poll(Duration timeout, Service.Sink sink) throws IOException, InterruptedException {
         String uri = path + "&wait=" + timeout.toMillis() + "ms&" + position;
-        http.execute(() -> http.get(0, uri, "application/json")
+        http.execute(() -> http.get(broker, uri, "application/json")
                 .compose(HttpClientResponse::body)
                 .onComplete(answers::add));
         AsyncResult<Buffer> page = answers.take();
