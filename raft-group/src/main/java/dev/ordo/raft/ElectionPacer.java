@@ -51,7 +51,12 @@ final class ElectionPacer implements AutoCloseable {
 
     void opened(RaftGroup<?> group) {
         ReplicaId preferred = group.spec().founders().voters().get(0);
-        thread.execute(() -> review(group, preferred.equals(group.spec().self()) ? 0 : HEAD_START_MILLIS));
+        thread.execute(() -> {
+            if (!hurried.contains(group)) {
+                setTimeout(group.node(), group.spec().pace().electionTimeoutMillis);
+            }
+            review(group, preferred.equals(group.spec().self()) ? 0 : HEAD_START_MILLIS);
+        });
     }
 
     void leaderChanged(RaftGroup<?> group) {

@@ -32,6 +32,9 @@ final class JournalEntries implements LogStorage {
     private final Owner owner;
     private final ApplyBacklog.Share backlog;
 
+    /** An idle group's last entry is often its leader's configuration, which JRaft then gets at every heartbeat. */
+    private volatile @Nullable LogEntry latestConfiguration;
+
     JournalEntries(GroupLog log, ApplyBacklog.Share backlog, Owner owner) {
         this.owner = owner;
         this.log = log;
@@ -47,6 +50,7 @@ final class JournalEntries implements LogStorage {
         for (long index = log.firstIndex(); index <= log.lastIndex(); index++) {
             if (log.kind(index) == CONFIGURATION) {
                 LogEntry entry = configuration(index, log.term(index));
+                latestConfiguration = entry;
                 Configuration old = entry.getOldPeers() == null
                         ? new Configuration()
                         : new Configuration(entry.getOldPeers(), entry.getOldLearners());
@@ -105,6 +109,9 @@ final class JournalEntries implements LogStorage {
                                         ByteBuffer.wrap(Members.of(entry).encode()))
                                 : new JournalEntry(id.getIndex(), id.getTerm(), DATA, entry.getData()));
                 bytes += entry.getData().remaining();
+                if (entry.getType() == EntryType.ENTRY_TYPE_CONFIGURATION) {
+                    latestConfiguration = entry;
+                }
             }
         }
         if (!records.isEmpty()) {
@@ -139,8 +146,13 @@ final class JournalEntries implements LogStorage {
     public void shutdown() {}
 
     private LogEntry configuration(long index, long term) {
+        LogId id = new LogId(index, term);
+        LogEntry latest = latestConfiguration;
+        if (latest != null && latest.getId().equals(id)) {
+            return latest;
+        }
         LogEntry entry = new LogEntry(EntryType.ENTRY_TYPE_CONFIGURATION);
-        entry.setId(new LogId(index, term));
+        entry.setId(id);
         Members.decode(read(index)).copyTo(entry);
         return entry;
     }

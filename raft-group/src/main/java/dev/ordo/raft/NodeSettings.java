@@ -105,8 +105,8 @@ final class NodeSettings extends NodeOptions {
             // The default rings cost 3 MB a group. Proposals and read barriers are merged before they get here.
             setDisruptorBufferSize(256);
             setMaxAppendBufferSize(4 << 20);
-            // JRaft starts an idle thread that wakes this often, for good. ElectionPacer lowers the value afterwards.
-            setMaxElectionDelayMs(5_000);
+            // JRaft starts an idle thread that wakes this often, for good. ElectionPacer lowers the value at once.
+            setMaxElectionDelayMs(60_000);
             setDisruptorPublishEventWaitTimeoutSecs(3_600);
         }
 

@@ -146,9 +146,16 @@ public final class Timers implements RaftTimerFactory {
     }
 
     private static final class SharedScheduler implements Scheduler {
+        /** Long delays end on the nearest of these, so that idle groups' heartbeats share their wake-ups and writes. */
+        private static final long BEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
         @Override
         public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-            return CLOCK.schedule(task, delay, unit);
+            long nanos = unit.toNanos(delay);
+            if (nanos > 2 * BEAT_NANOS) {
+                nanos += BEAT_NANOS / 2 - Math.floorMod(System.nanoTime() + nanos + BEAT_NANOS / 2, BEAT_NANOS);
+            }
+            return CLOCK.schedule(task, nanos, TimeUnit.NANOSECONDS);
         }
 
         @Override

@@ -41,7 +41,7 @@ final class Wire extends ByteToMessageDecoder {
     private record Frame(int id, Payload payload) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Wire.class);
-    private static final int TICK_MILLIS = 250;
+    private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     /** Silence is counted in our own ticks, so that a pause of this process does not condemn its peers. */
     private static final int SILENT_TICKS = 6;
 
@@ -75,8 +75,7 @@ final class Wire extends ByteToMessageDecoder {
     void open(Receiver receiver) {
         this.receiver = receiver;
         channel.pipeline().addBefore("handler", "ordo-peer", this);
-        ticker =
-                channel.eventLoop().scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        scheduleTick();
     }
 
     ChannelPipeline pipeline() {
@@ -140,11 +139,18 @@ final class Wire extends ByteToMessageDecoder {
         }
     }
 
+    /** All wires tick at the same instants, which wakes an idle event loop once and not for each. */
+    private void scheduleTick() {
+        long late = Math.floorMod(System.nanoTime() + TICK_NANOS / 2, TICK_NANOS) - TICK_NANOS / 2;
+        ticker = channel.eventLoop().schedule(this::tick, TICK_NANOS - late, TimeUnit.NANOSECONDS);
+    }
+
     private void tick() {
         if (++silentTicks > SILENT_TICKS) {
             abort();
             return;
         }
+        scheduleTick();
         if (!wrote && greeted && channel.isWritable()) {
             channel.writeAndFlush(channel.alloc().directBuffer(Integer.BYTES).writeInt(0), channel.voidPromise());
         }
