@@ -12,8 +12,11 @@ public final class Content {
     /** Stands for the id of a record that is not, byte for byte, any that could have been sent to its log. */
     public static final int ALTERED = -1;
 
-    /** A value has fewer letters than this after its id. */
+    /** Outside {@link Log#TRIMMED}, a value has fewer letters than this after its id. */
     public static final int LONGEST = 30_000;
+
+    /** Enough for a shard log to write them by direct I/O. */
+    private static final int LONGEST_TRIMMED = 300_000;
 
     /** Every value starts with this, then has its id and a colon. */
     private static final String MARK = "record#";
@@ -25,7 +28,9 @@ public final class Content {
         int usual = log.shrinks() ? 2_000 : 80;
         SplittableRandom random = new SplittableRandom(id);
         StringBuilder value = new StringBuilder(MARK).append(id).append(':');
-        for (int left = random.nextInt(random.nextInt(2_000) == 0 ? LONGEST : usual); left > 0; left--) {
+        int rare = log.equals(Log.TRIMMED) ? LONGEST_TRIMMED : LONGEST;
+        int rarity = log.equals(Log.TRIMMED) ? 100 : 2_000;
+        for (int left = random.nextInt(random.nextInt(rarity) == 0 ? rare : usual); left > 0; left--) {
             value.append((char) ('a' + random.nextInt(26)));
         }
         return value.toString();
