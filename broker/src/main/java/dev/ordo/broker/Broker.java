@@ -32,7 +32,7 @@ public final class Broker implements AutoCloseable {
     public static Broker start(BrokerConfig config) {
         Broker broker = new Broker(config);
         try {
-            Linux.withPatientThreads(broker::assemble);
+            broker.assemble();
             return broker;
         } catch (RuntimeException e) {
             throw broker.explained(e);
@@ -70,7 +70,8 @@ public final class Broker implements AutoCloseable {
         assembly = parts;
         CompletableFuture<Throwable> failure = new CompletableFuture<>();
         try {
-            parts.start(() -> ready.complete(null), failure::complete);
+            // No sooner: this loads a native library, for which opening the directory has made room on a full disk.
+            Linux.withPatientThreads(() -> parts.start(() -> ready.complete(null), failure::complete));
         } catch (RuntimeException e) {
             recover(parts, e);
             return;

@@ -19,12 +19,22 @@ final class Turns {
         void later(long millis, Runnable task);
     }
 
+    private static final class Charge {
+        final int bytes;
+        final long sinceNanos;
+
+        Charge(int bytes, long sinceNanos) {
+            this.bytes = bytes;
+            this.sinceNanos = sinceNanos;
+        }
+    }
+
     static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     /** What comes this soon after a round began is part of it, so that a burst to many logs takes one round. */
     static final long OPEN_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
 
-    /** With no answer for this long the bound is lifted, since logs that are stuck must not hold up the others. */
+    /** A batch with no answer for this long no longer counts, since logs that are stuck must not hold up the others. */
     static final long STUCK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     static final int LIMIT_BYTES = 6 << 20;
@@ -35,9 +45,12 @@ final class Turns {
     private final Timer timer;
     private final LongSupplier nanoTime;
     private final Set<Runnable> waiting = new LinkedHashSet<>();
+
+    /** Oldest first. */
+    private final Set<Charge> inFlight = new LinkedHashSet<>();
+
     private long bytesInFlight;
     private long beganNanos;
-    private long movedNanos;
     private boolean giving;
     private boolean timerSet;
 
@@ -52,6 +65,7 @@ final class Turns {
             return true;
         }
         long now = nanoTime.getAsLong();
+        forgetStuck(now);
         if (waiting.isEmpty() && bytesInFlight == 0) {
             beganNanos = now;
         }
@@ -65,16 +79,26 @@ final class Turns {
 
     /** Counts a batch as in flight until the result is run. */
     Runnable take(int bytes) {
-        int charge = Math.max(bytes, LEAST_BYTES);
-        bytesInFlight += charge;
-        movedNanos = nanoTime.getAsLong();
+        Charge charge = new Charge(Math.max(bytes, LEAST_BYTES), nanoTime.getAsLong());
+        inFlight.add(charge);
+        bytesInFlight += charge.bytes;
         return () -> {
-            bytesInFlight -= charge;
-            movedNanos = nanoTime.getAsLong();
-            if (bytesInFlight == 0 && !waiting.isEmpty()) {
+            if (release(charge) && bytesInFlight == 0 && !waiting.isEmpty()) {
                 timer.later(0, this::beginRound);
             }
         };
+    }
+
+    private boolean release(Charge charge) {
+        boolean counted = inFlight.remove(charge);
+        bytesInFlight -= counted ? charge.bytes : 0;
+        return counted;
+    }
+
+    private void forgetStuck(long now) {
+        while (!inFlight.isEmpty() && now - inFlight.iterator().next().sinceNanos > STUCK_NANOS) {
+            release(inFlight.iterator().next());
+        }
     }
 
     private void setTimer(long now) {
@@ -92,16 +116,17 @@ final class Turns {
 
     private void beginRound() {
         beganNanos = nanoTime.getAsLong();
-        boolean stuck = beganNanos - movedNanos > STUCK_NANOS;
+        forgetStuck(beganNanos);
         giving = true;
         try {
-            while (!waiting.isEmpty() && (stuck || bytesInFlight < LIMIT_BYTES)) {
+            while (!waiting.isEmpty() && bytesInFlight < LIMIT_BYTES) {
                 Runnable next = waiting.iterator().next();
                 waiting.remove(next);
                 next.run();
             }
         } finally {
             giving = false;
+            setTimer(beganNanos);
         }
     }
 }

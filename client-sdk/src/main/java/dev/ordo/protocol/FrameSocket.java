@@ -2,7 +2,6 @@ package dev.ordo.protocol;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.PooledByteBufAllocator;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.websocketx.WebSocket08FrameDecoder;
@@ -85,7 +84,6 @@ public final class FrameSocket {
             // Or a busy stream's buffer would outgrow the pool, and come from fresh memory each time.
             wire.pipeline().get(WebSocket08FrameDecoder.class).setDiscardAfterReads(1);
         }
-        wire.channel().config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2 << 10, 16 << 10, 256 << 10));
         wire.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object bytes) {

@@ -12,6 +12,8 @@ import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TurnsTest {
     private record Task(long dueNanos, Runnable action) {}
@@ -70,17 +72,26 @@ class TurnsTest {
         assertThat(sent).containsExactly(0, 1, 2);
     }
 
-    @Test
-    void logsThatAreNeverAnsweredDoNotKeepTheOthersOut() {
-        offer(0, Turns.LIMIT_BYTES);
-        for (int log = 1; log <= 3; log++) {
-            offer(log, 100);
-            pass(Turns.STUCK_NANOS + 2 * Turns.ROUND_NANOS);
-            assertThat(sent).endsWith(log);
-            answer(log);
+    @ParameterizedTest
+    @ValueSource(ints = {1, Turns.LIMIT_BYTES - 1, Turns.LIMIT_BYTES})
+    void aLogThatIsNeverAnsweredSoonHoldsUpNobodyWhileTheOthersAreBusy(int stuckBytes) {
+        offer(0, stuckBytes);
+        for (long waited = 0; waited <= Turns.STUCK_NANOS + Turns.ROUND_NANOS; waited += Turns.ROUND_NANOS) {
+            if (waited == 0 || answers.containsKey(1)) {
+                answers.getOrDefault(1, () -> {}).run();
+                offer(1, 100);
+            }
+            pass(Turns.ROUND_NANOS);
         }
-        pass(Turns.ROUND_NANOS);
-        assertThat(tasks).isEmpty();
+        answer(1);
+        sent.clear();
+        IntStream.rangeClosed(2, 200).forEach(log -> offer(log, 100));
+        assertThat(sent).hasSize(199);
+
+        answer(0);
+        pass(Turns.OPEN_NANOS);
+        offer(201, 100);
+        assertThat(sent).as("its late answer must not end the others' round").hasSize(199);
     }
 
     private void offer(int log, int bytes) {

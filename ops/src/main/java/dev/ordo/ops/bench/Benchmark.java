@@ -96,7 +96,8 @@ final class Benchmark {
             load.fill(bytes);
             load.topic().reader().close();
             ownScratch().settle(0);
-            return repeat(workload, Map.of(), slice -> new Upkeep(ordo, load.topic()).run(schedule.measure()));
+            Upkeep upkeep = Upkeep.of(ordo, load.topic());
+            return repeat(workload, Map.of(), slice -> upkeep.run(schedule.measure()));
         }
     }
 

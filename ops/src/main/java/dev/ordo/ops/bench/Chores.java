@@ -51,6 +51,6 @@ record Chores(OrdoService service, Scratch scratch, long backlogBytes, Duration 
             Topic shard = topic.shard(number);
             shard.trim(shard.tail().nextOffset());
         }
-        scratch.settle(freeBefore + backlogBytes * backlog.workload().replicas() * 5 / 6);
+        scratch.awaitFree(freeBefore + backlogBytes * backlog.workload().replicas() * 5 / 6);
     }
 }

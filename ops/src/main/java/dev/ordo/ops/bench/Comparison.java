@@ -33,7 +33,7 @@ public final class Comparison {
         Report report = new Report(schedule);
         try (Scratch scratch = new Scratch(data, warning -> {})) {
             report.describe(Machine.measure(scratch.directory(), schedule.backlogBytes() / 2));
-        } catch (IOException e) {
+        } catch (IOException | UnsupportedOperationException e) {
             progress.accept("cannot measure this machine's limits, which takes direct I/O: " + e.getMessage());
         }
         for (Contender contender : contenders) {

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * What one thread with nothing else to do gets from the disk and from loopback, and so the best that a workload could do.
+ * What one thread with nothing else to do gets from the disk and from loopback, and so about the best that a workload could do.
  *
  * @param fsyncMillis a direct write of one block into a file that was written before, and its fdatasync
  */

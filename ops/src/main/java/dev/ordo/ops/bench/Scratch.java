@@ -49,11 +49,15 @@ public final class Scratch implements AutoCloseable {
 
     /** Waits for deletions, which brokers finish in the background, and for writeback: neither belongs in the next run. */
     void settle(long expectedFreeBytes) throws IOException, InterruptedException {
+        awaitFree(expectedFreeBytes);
+        new ProcessBuilder("sync").start().waitFor();
+    }
+
+    void awaitFree(long expectedFreeBytes) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + SETTLE_PATIENCE.toNanos();
         while (freeBytes() < expectedFreeBytes && System.nanoTime() - deadline < 0) {
             Thread.sleep(50);
         }
-        new ProcessBuilder("sync").start().waitFor();
     }
 
     /** Drops these files, and no others, from the page cache. It needs GNU dd, and leaves pages that are mapped. */

@@ -12,12 +12,21 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
+import java.util.concurrent.ThreadLocalRandom;
 
-/** A run that times what must not grow with a topic: idling, a seek, an append, and a broker's return from a crash. */
-record Upkeep(OrdoService service, BenchTopic kept) {
+/**
+ * A run that times what must not grow with a topic: idling, a seek, an append, and a broker's return from a crash.
+ *
+ * @param firstMillis with {@code lastMillis}, when the backlog was written. The runs' own appends come long after
+ */
+record Upkeep(OrdoService service, BenchTopic kept, long firstMillis, long lastMillis) {
     private static final int TRIES = 101;
     private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+
+    static Upkeep of(OrdoService service, BenchTopic kept) {
+        Topic shard = service.client().topic(kept.name()).shard(0);
+        return new Upkeep(service, kept, timeOfFirst(shard, From.earliest()), timeOfFirst(shard, From.last(1)));
+    }
 
     Run run(Duration idle) throws IOException, InterruptedException {
         Service.Brokers brokers = service.own();
@@ -30,11 +39,11 @@ record Upkeep(OrdoService service, BenchTopic kept) {
                 / service.brokers().size();
 
         Topic shard = service.client().topic(kept.name()).shard(0);
-        long first = timeOfFirst(shard, From.earliest());
-        long span = timeOfFirst(shard, From.last(1)) - first;
-        double seek =
-                medianMillis(turn -> timeOfFirst(shard, From.since(Instant.ofEpochMilli(first + span * turn / TRIES))));
-        double append = medianMillis(turn -> shard.append(List.of(Event.of("one more"))));
+        double seek = medianMillis(() -> {
+            long time = ThreadLocalRandom.current().nextLong(firstMillis, lastMillis + 1);
+            timeOfFirst(shard, From.since(Instant.ofEpochMilli(time)));
+        });
+        double append = medianMillis(() -> shard.append(List.of(Event.of("one more"))));
 
         brokers.process(1).kill();
         long start = System.nanoTime();
@@ -65,11 +74,11 @@ record Upkeep(OrdoService service, BenchTopic kept) {
         }
     }
 
-    private static double medianMillis(IntConsumer attempt) {
+    private static double medianMillis(Runnable attempt) {
         double[] millis = new double[TRIES];
         for (int turn = 0; turn < TRIES; turn++) {
             long start = System.nanoTime();
-            attempt.accept(turn);
+            attempt.run();
             millis[turn] = (System.nanoTime() - start) / 1e6;
         }
         Arrays.sort(millis);

@@ -29,7 +29,7 @@ enum ServerSetting {
     INSECURE(ServerSetting.SWITCH, "Allow addresses other than loopback, with neither TLS nor credentials."),
     ALLOWED_HOSTS("HOST,...", "Further names that a request's Host header may hold."),
     CORS_ORIGINS("ORIGIN,...", "Sites whose pages may use this broker."),
-    JOURNAL_BYTES("SIZE", "The most disk space for the journal."),
+    JOURNAL_BYTES("SIZE", "The journal's budget of disk space."),
     SEGMENT_BYTES("SIZE", "The size at which a shard starts a new segment."),
     SCRUB_INTERVAL("DURATION", "The pause between checks of a replica's files for damage. Default: 7d."),
     LOG_FORMAT("text|json", "How the log is written to standard error. Default: text.");

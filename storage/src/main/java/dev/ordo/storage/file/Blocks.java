@@ -1,6 +1,7 @@
 package dev.ordo.storage.file;
 
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -40,16 +41,15 @@ public final class Blocks {
     /** Writes whole blocks from any buffer into a file that exists. Even uncached, they are durable only once forced. */
     public static void write(Path file, long position, ByteBuffer blocks, boolean cached) throws IOException {
         WRITERS.acquireUninterruptibly();
+        ByteBuffer buffer = requireNonNullElseGet(SPARE_BUFFERS.pollFirst(), () -> buffer(BUFFER_BYTES));
         try (AsynchronousFileChannel channel = cached ? Disk.open(file, WRITE) : openUncached(file)) {
-            ByteBuffer spare = SPARE_BUFFERS.pollFirst();
-            ByteBuffer buffer = spare != null ? spare : buffer(BUFFER_BYTES);
             for (int done = 0; done < blocks.remaining(); done += BUFFER_BYTES) {
                 int length = Math.min(BUFFER_BYTES, blocks.remaining() - done);
                 buffer.clear().put(0, blocks, blocks.position() + done, length).limit(length);
                 Disk.write(channel, buffer, position + done);
             }
-            SPARE_BUFFERS.addFirst(buffer);
         } finally {
+            SPARE_BUFFERS.addFirst(buffer);
             WRITERS.release();
         }
     }

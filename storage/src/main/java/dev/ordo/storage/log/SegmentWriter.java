@@ -1,5 +1,6 @@
 package dev.ordo.storage.log;
 
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.ordo.storage.file.Blocks;
@@ -115,8 +116,9 @@ final class SegmentWriter {
     }
 
     private static void createAllocated(Path path, int bytes) {
-        Disk.create(path, () -> Files.write(path, FIRST_PAGES));
+        Disk.create(path, () -> Files.createFile(path));
         Linux.allocate(path, 0, bytes);
+        Room.take(path, Room.Claim.RECORDS, FIRST_PAGES.length, () -> Files.write(path, FIRST_PAGES, WRITE));
     }
 
     /**
@@ -142,7 +144,7 @@ final class SegmentWriter {
             return write(excerpt);
         } catch (RuntimeException | InternalError | AssertionError e) {
             // A write that the disk has failed must stop the broker.
-            if (empty || (e instanceof UncheckedIOException && Files.exists(file))) {
+            if (empty || (e instanceof UncheckedIOException && !Files.notExists(file))) {
                 throw e;
             }
             LOG.warn("Going on in a new segment, because {} cannot be appended to: {}", file, e.toString());

@@ -26,7 +26,7 @@ sealed interface Image {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Content(byte[] head, long length) implements Image {
         static final Content EMPTY = new Content(new byte[0], 0);
-        static final int HEAD_BYTES = 96 << 10;
+        static final int HEAD_BYTES = 192 << 10;
 
         private static final int PAGE = 4096;
         private static final int SECTOR = 512;

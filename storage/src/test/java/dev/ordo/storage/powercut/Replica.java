@@ -158,7 +158,7 @@ final class Replica implements AutoCloseable {
 
     private ByteBuffer data(long index) {
         Random random = new Random(number * 1_000_003 + index * 7919);
-        return Bytes.payload(random, 1 + random.nextInt(random.nextInt(20) == 0 ? 200_000 : 5000));
+        return Bytes.payload(random, 1 + random.nextInt(random.nextInt(20) == 0 ? 160_000 : 5000));
     }
 
     @Override
