@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ordo.broker.embedded.OwnProcess;
+import dev.ordo.broker.process.ChildJvm;
 import dev.ordo.client.AppendOptions;
 import dev.ordo.client.Event;
 import dev.ordo.client.Ordo;
@@ -91,6 +93,22 @@ class FullDiskTest {
         Files.delete(disk.resolve("filler"));
         await().atMost(PATIENCE).until(() -> append().statusCode() == 200);
         assertEverythingAcknowledgedIsRead();
+    }
+
+    @Test
+    void aNewProcessStartsThoughItsTemporaryFolderIsFullToo() throws IOException, InterruptedException {
+        List<String> arguments = OwnProcess.arguments(disk);
+        for (int life = 1; life <= 2; life++) {
+            ChildJvm broker = new ChildJvm("broker", arguments, line -> {});
+            try {
+                ChildJvm.awaitReady(List.of(broker));
+                await().atMost(PATIENCE)
+                        .until(() -> disk.resolve("data/reserve").toFile().length() > 0);
+            } finally {
+                broker.kill();
+            }
+            fill();
+        }
     }
 
     @Test
