@@ -19,6 +19,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,7 +98,8 @@ class FullDiskTest {
 
     @Test
     void aNewProcessStartsThoughItsTemporaryFolderIsFullToo() throws IOException, InterruptedException {
-        List<String> arguments = OwnProcess.arguments(disk);
+        List<String> arguments = new ArrayList<>(OwnProcess.arguments(disk));
+        arguments.add(0, "-Duser.dir=" + disk); // Where native code is unpacked if the temporary folder fails.
         for (int life = 1; life <= 2; life++) {
             ChildJvm broker = new ChildJvm("broker", arguments, line -> {});
             try {

@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.sun.nio.file.ExtendedOpenOption;
+import dev.ordo.broker.inspect.DirectIo;
 import dev.ordo.ops.bench.Workload.Pace;
 import dev.ordo.ops.bench.Workload.Variant;
 import java.io.IOException;
@@ -48,7 +48,7 @@ record Machine(
         int pieces = (int) Math.max(1, bytes / PIECE_BYTES);
         ByteBuffer piece = noise();
         try (FileChannel cached = FileChannel.open(file, CREATE_NEW, READ, WRITE);
-                FileChannel direct = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE, ExtendedOpenOption.DIRECT)) {
+                FileChannel direct = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE, DirectIo.OPTION)) {
             double write = speed(pieces, number -> direct.write(piece.clear()), direct);
             double fsync = medianMillis(number -> {
                 direct.write(
@@ -66,11 +66,7 @@ record Machine(
     static double writeSpeed(Path directory, long bytes, boolean direct) throws IOException {
         ByteBuffer piece = noise();
         try (FileChannel channel = FileChannel.open(
-                directory.resolve("machine"),
-                CREATE_NEW,
-                DELETE_ON_CLOSE,
-                WRITE,
-                direct ? ExtendedOpenOption.DIRECT : WRITE)) {
+                directory.resolve("machine"), CREATE_NEW, DELETE_ON_CLOSE, WRITE, direct ? DirectIo.OPTION : WRITE)) {
             return speed((int) Math.max(1, bytes / PIECE_BYTES), number -> channel.write(piece.clear()), channel);
         }
     }
