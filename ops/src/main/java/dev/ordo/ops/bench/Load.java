@@ -28,6 +28,9 @@ final class Load implements AutoCloseable {
     /** In bulk, sending pauses while the reader is this far behind. It exceeds any producer's buffer. */
     private static final long MAX_UNREAD_BYTES = 384L << 20;
 
+    /** The buffers of more would not fit the driver's heap, so they are held to a quarter of that. */
+    private static final int FEW_PRODUCERS = 8;
+
     private static final int USUAL_VALUE_BYTES = 16 << 10;
 
     private final BenchTopic topic;
@@ -140,7 +143,8 @@ final class Load implements AutoCloseable {
     }
 
     private void sendBulk(LongPredicate goesOnAt) throws InterruptedException {
-        long maxUnread = MAX_UNREAD_BYTES / topic.workload().valueBytes();
+        long unreadBytes = writers.size() > FEW_PRODUCERS ? MAX_UNREAD_BYTES / 4 : MAX_UNREAD_BYTES;
+        long maxUnread = unreadBytes / topic.workload().valueBytes();
         do {
             sendTimed(System.nanoTime());
             for (int i = 1; i < BULK_SAMPLE / largeBy; i++) {
